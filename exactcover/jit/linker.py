@@ -2,6 +2,9 @@
 
 LLVM's linker does this anywhere, but importing it takes 50 ms and 40 MB, more than a small question
 does. Our ELF objects for x86-64 need one kind of relocation, so these are linked here, in 1 ms.
+
+Neither linker has memory that is writable and executable at once, so neither needs ``MAP_JIT`` on
+macOS. LLVM's invalidates the instruction cache, as ARM processors require.
 """
 
 from __future__ import annotations
@@ -40,6 +43,11 @@ _SHF_WRITE, _SHF_ALLOC = 1, 2
 _R_X86_64_64 = 1
 _METH_VARARGS = 1
 _MAP_FIXED = 0x10  # on Linux
+# From macOS's codesign.h, cs_blobs.h and mmap(2).
+_CS_OPS_STATUS, _CS_OPS_ENTITLEMENTS_BLOB = 0, 7
+_CS_KILL, _CS_ENFORCEMENT, _CS_RUNTIME = 0x200, 0x1000, 0x10000
+_UNSIGNED_MEMORY = "com.apple.security.cs.allow-unsigned-executable-memory"
+_NO_PAGE_PROTECTION = "com.apple.security.cs.disable-executable-page-protection"
 
 _kept: list[object] = []  # the memory behind the functions, which live as long as the process
 
@@ -97,6 +105,11 @@ def require_llvm() -> None:
     """Refuse if LLVM's linker cannot work here. It would not notice, and would crash."""
     from llvmlite import binding
 
+    if targets.system().startswith("darwin") and _needs_signed_code(ctypes.CDLL(None)):
+        raise Unsupported(
+            "this Python runs under macOS's Hardened Runtime, which does not allow exactcover's "
+            f"kernels: use another Python, or sign this one with the entitlement {_UNSIGNED_MEMORY}"
+        )
     try:
         binding.check_jit_execution()
     except OSError as error:
@@ -105,6 +118,26 @@ def require_llvm() -> None:
             "load its kernels: lift that restriction (in systemd, MemoryDenyWriteExecute), or set "
             "NUMBA_DISABLE_JIT=1 to run them as plain Python, which is far slower"
         ) from error
+
+
+def _needs_signed_code(libc: ctypes.CDLL) -> bool:
+    """Whether macOS would kill this process for running a kernel. False if it does not say.
+
+    It lets the memory be made executable, and checks the signature only at the first instruction.
+    """
+
+    def ask(operation: int, size: int) -> bytes | None:
+        answer = ctypes.create_string_buffer(size)
+        failed = libc.csops(os.getpid(), operation, answer, ctypes.c_size_t(size))
+        return None if failed else answer.raw
+
+    strict = _CS_KILL | _CS_ENFORCEMENT | _CS_RUNTIME
+    if int.from_bytes(ask(_CS_OPS_STATUS, 4) or b"", "little") & strict != strict:
+        return False
+    entitlements = ask(_CS_OPS_ENTITLEMENTS_BLOB, 1 << 16)
+    return entitlements is not None and not any(
+        name.encode() in entitlements for name in (_UNSIGNED_MEMORY, _NO_PAGE_PROTECTION)
+    )
 
 
 def _link_with_llvm(code: bytes) -> Callable[[str], int]:

@@ -55,7 +55,7 @@ def load(modules):
             assert set(undefined(code)) <= known.keys(), (module, set(undefined(code)))
             with pytest.MonkeyPatch.context() as patch:
                 patch.setattr(binding, "get_process_triple", lambda triple=triple: triple)
-                patch.setattr(targets, "system", lambda: "darwin")
+                patch.setattr(targets, "system", lambda: "not Linux")
                 functions = linker.functions(code, names)
         sys.modules[module].__loaded_kernels__.update(functions)
         print("linked", module, flush=True)
