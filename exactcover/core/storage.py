@@ -58,7 +58,7 @@ def discard_drafts() -> None:
 def json_line(fields: Mapping[str, object]) -> str:
     import json
 
-    return json.dumps(fields) + "\n"
+    return json.dumps(fields, check_circular=False) + "\n"
 
 
 def write(path: str | os.PathLike[str], content: str | bytes) -> None:

@@ -70,13 +70,14 @@ def _of_puzzle(puzzle: Puzzle) -> _Account:
     used = Counter(placement.piece for placement in puzzle.given)
     forced, spare = 0, dict[int, int]()
     for piece in puzzle.pieces:
-        (size, *_), placed = piece.sizes, used.get(piece.name, 0)
+        size, placed = piece.sizes[0], used.get(piece.name, 0)
         low = max(0, piece.low - placed)
         forced += size * low
         if more := free + 1 if piece.high == UNBOUNDED else piece.high - placed - low:
             spare[size] = spare.get(size, 0) + more
-        for smaller, larger in pairwise(piece.sizes if low + more else ()):  # any copy may grow
-            spare[larger - smaller] = spare.get(larger - smaller, 0) + low + more
+        if piece.others and low + more:
+            for smaller, larger in pairwise(piece.sizes):  # any copy may grow
+                spare[larger - smaller] = spare.get(larger - smaller, 0) + low + more
     return _Account(most - optional, most, forced, spare)
 
 

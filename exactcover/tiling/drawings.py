@@ -23,6 +23,7 @@ from exactcover.tiling import values
 
 EMPTY = ".0_- "
 _KEYS_WITH_CELLS = ("remove", "optional", "given", "labels", "leave")
+_PLAIN_KEYS = frozenset({"name", "shape", "copies"})
 # Marks that take no room, and the spaces and digits that some keyboards put in.
 _INVISIBLE = {
     **dict.fromkeys(map(ord, "\ufe0e\ufe0f\u200b\ufeff")),
@@ -308,14 +309,19 @@ def board_drawing(cells: list[Cell], grid: Grid, legend: Legend, keys: Mapping[s
 def with_drawn_shapes(pieces: Any, grid: Grid, legend: Legend) -> Any:
     """The value of ``pieces``, with a drawing in place of each list of coordinates."""
     entries = [pieces] if _numbers(pieces) else values.listed(pieces)
+    if all(map(is_plain, entries)):
+        return pieces
     drawn = [_with_drawn_shape(entry, grid, legend) for entry in entries]
     return pieces if all(new is old for new, old in zip(drawn, entries, strict=True)) else drawn
 
 
-def _with_drawn_shape(entry: Any, grid: Grid, legend: Legend) -> Any:
+def is_plain(entry: Any) -> bool:
+    """Whether an entry of ``pieces`` is a shape as text, with at most a name and copies."""
     is_drawn = isinstance(entry, dict) and isinstance(entry.get("shape"), str)
-    if is_drawn and entry.keys() <= {"name", "shape", "copies"}:
-        return entry  # a batch may have a hundred thousand of these
+    return is_drawn and _PLAIN_KEYS.issuperset(entry)
+
+
+def _with_drawn_shape(entry: Any, grid: Grid, legend: Legend) -> Any:
     if values.is_list(entry):
         entry = {"cells": entry}
     if not isinstance(entry, Mapping):

@@ -14,12 +14,10 @@ from exactcover.tiling import board_specs, values
 SETS = ("squares", "rectangles")
 _MOST_CELLS = 10**6  # in a set's shapes together; its placements would be too many long before
 _ENDINGS = "|".join(grid.polyforms.ending for grid in GRIDS.values())
-_BLOCK = re.compile(rf"{board_specs.SIZE}(?:[x×*]{board_specs.SIZE})+")
-_ORDER = re.compile(rf"(?:[a-z-]+-)?{board_specs.SIZE}-(?:{_ENDINGS})(?:e?s)?")
+_BLOCK = rf"{board_specs.SIZE}(?:[x×*]{board_specs.SIZE})+"
+_ORDER = rf"(?:[a-z-]+-)?{board_specs.SIZE}-(?:{_ENDINGS})(?:e?s)?"
 _VARIABLE = re.compile(r"(?<![a-wyz])[0-9]*[mn](?:\+[0-9]+)?(?![a-wyz])")
-_COORDINATE = re.compile(
-    r"(?<![\w.*+-])(?:([0-9]{1,18})[*×]?)?([mn])( ?[+-] ?[0-9]{1,18})?(?![\w.+-])", re.IGNORECASE
-)
+_COORDINATE = r"(?i)(?<![\w.*+-])(?:([0-9]{1,18})[*×]?)?([mn])( ?[+-] ?[0-9]{1,18})?(?![\w.+-])"
 
 
 def blocks(name: str, grid: Grid, extent: tuple[int, ...], *, turning: bool) -> Iterator[str]:
@@ -41,8 +39,8 @@ def has_set(pieces: Any) -> bool:
 
 def variables(pieces: Any) -> frozenset[str]:
     """Which of "n" and "m" occur in the value of ``pieces``."""
-    sizes = (size for entry in values.comma_listed(pieces) for size in _variable_sizes(entry))
-    return frozenset(size.strip("0123456789+") for size in sizes)
+    texts = {_shape_text(entry)[1] for entry in values.comma_listed(pieces)}
+    return frozenset(size.strip("0123456789+") for text in texts for size in _variable_sizes(text))
 
 
 def substituted(pieces: Any, numbers: Mapping[str, int]) -> list[Any]:
@@ -54,8 +52,8 @@ def substituted(pieces: Any, numbers: Mapping[str, int]) -> list[Any]:
 
     entries = []
     for entry in values.comma_listed(pieces):
-        if _variable_sizes(entry):
-            key, text = _shape_text(entry)
+        key, text = _shape_text(entry)
+        if _variable_sizes(text):
             text = _VARIABLE.sub(number, text)
             if re.search(r"(?<![0-9+])0", text):
                 continue
@@ -69,15 +67,15 @@ def with_side(pieces: Any, outline: board_specs.BoardSpec | None) -> Any:
     if not (letters := variables(pieces)):
         return pieces
     if outline is None or len(set(outline.sizes)) > 1 or "m" in letters:
-        entry = next(entry for entry in values.comma_listed(pieces) if _variable_sizes(entry))
+        entry = next(e for e in values.comma_listed(pieces) if variables([e]))
         cause = f"{quoted(_shape_text(entry)[1])} needs a board with the same letter in its size"
         raise InvalidInput(f"{cause}, such as NxN, or one such as 5x5", at=entry).locate(pieces)
     return substituted(pieces, {"n": outline.sizes[0]})
 
 
-def _variable_sizes(entry: Any) -> list[str]:
-    text = _shape_text(entry)[1]
-    return _VARIABLE.findall(text) if _BLOCK.fullmatch(text) or _ORDER.fullmatch(text) else []
+def _variable_sizes(text: str) -> list[str]:
+    sizes = _VARIABLE.findall(text)
+    return sizes if sizes and (re.fullmatch(_BLOCK, text) or re.fullmatch(_ORDER, text)) else []
 
 
 def _shape_text(entry: Any) -> tuple[Any, str]:
@@ -108,7 +106,7 @@ def cells_at(cells: Any, numbers: Mapping[str, int], labels: Iterable[str] = ())
             return value if changed == list(value) else changed
         if not isinstance(value, str) or "#" in value:  # a drawing
             return value
-        text = _COORDINATE.sub(number, value)
+        text = re.sub(_COORDINATE, number, value)
         return value if text == value else text  # what a file holds knows its line
 
     return at(cells)

@@ -59,6 +59,8 @@ class Piece:
     @property
     def sizes(self) -> list[int]:
         """The numbers of cells that a copy may have, in rising order."""
+        if not self.others:
+            return [len(self.shape.cells)]
         return sorted({len(face.cells) for face in self.faces})
 
     @property
@@ -85,7 +87,7 @@ class Piece:
 
     @property
     def is_limited(self) -> bool:
-        return (self.low, self.high) != (0, UNBOUNDED)
+        return self.low != 0 or self.high != UNBOUNDED
 
     @property
     def copies(self) -> str:
@@ -96,6 +98,12 @@ class Piece:
     def letter(self) -> str:
         """What stands for it in a drawing: the first character of its name."""
         return self.name[0]
+
+    def renamed(self, name: str) -> Piece:
+        """As `dataclasses.replace` gives, in a fifth of the time."""
+        other = object.__new__(Piece)
+        vars(other).update(vars(self), name=name)
+        return other
 
 
 class AnyShape(Piece):
@@ -162,11 +170,32 @@ class PieceReader:
         return None if grid.polyforms.units else catalogue.orders(entries[0], grid)
 
     def read(self, value: Any) -> tuple[Piece, ...]:
+        entries = values.comma_listed(value)
+        if len(entries) > limits.PIECES:
+            drawn = sum(isinstance(e, dict) and ("shape" in e or "cells" in e) for e in entries)
+            limits.within(drawn, limits.PIECES, "pieces", at=value, partial=True)
+        return self._repeated(entries, value) or self._each(entries, value)
+
+    def _repeated(self, entries: list[Any], value: Any) -> tuple[Piece, ...] | None:
+        """For a list of plain entries with different names. Those that are alike are read once."""
+        if self.extent is None or not all(map(drawings.is_plain, entries)):
+            return None
+        first: dict[tuple[str, str], Piece] = {}
+        pieces = []
+        for number, entry in enumerate(entries, 1):
+            name = entry.get("name", f"piece-{number}")
+            if not (isinstance(name, str) and (name := name.strip())):
+                return None
+            if (piece := first.get(key := (entry["shape"], repr(entry.get("copies"))))) is None:
+                (piece,) = self._each([entry], value)
+                first[key] = piece
+            pieces.append(piece.renamed(name))
+        names = {values.folded(piece.name) for piece in pieces}
+        return tuple(pieces) if len(names) == len(pieces) else None
+
+    def _each(self, entries: list[Any], value: Any) -> tuple[Piece, ...]:
         found: dict[str, dict[str, Any]] = {}
         in_sets: set[str] = set()  # those that came with a set, and may still be overridden
-        entries = values.comma_listed(value)
-        drawn = sum(isinstance(e, dict) and ("shape" in e or "cells" in e) for e in entries)
-        limits.within(drawn, limits.PIECES, "pieces", at=value, partial=True)
         for number, entry in enumerate(entries, 1):
             with located(entry, value):
                 is_mapping = isinstance(entry, dict | Mapping)

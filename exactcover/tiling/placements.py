@@ -47,7 +47,7 @@ class Placement(NamedTuple):
         return placement
 
     def to_json(self) -> dict[str, Any]:
-        return {"piece": self.piece, "cells": [list(cell) for cell in self.cells]}
+        return {"piece": self.piece, "cells": list(map(list, self.cells))}
 
 
 class _Marked(Placement):

@@ -6,13 +6,13 @@ order. A place where a shape does not fit never comes free, so each shape goes t
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import pairwise, product
 from math import prod
-from operator import mul
-from typing import TYPE_CHECKING, Annotated
+from operator import add, mul
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import numpy as np
 
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 _BLOCK_SIDE = {2: 64, 3: 16}  # by the number of dimensions
 _PIECES_ACROSS = 6  # a block is at least so wide, or its edges would waste too much room
 _MOST_TESTS = 2**30  # of cells, to place one piece; with more, compiling is no slower
-_MOST_MISSES = 200  # pieces in a row that do not fit, before a block counts as full
+_MOST_MISSES = 200  # shapes in a row that do not fit, before a block counts as full
 
 
 class Greedy(GeometricEngine):
@@ -67,46 +67,61 @@ def place(puzzle: Puzzle, copies: Mapping[str, int], run: Run) -> Tiling | None:
     """Place ``copies`` of each piece, the given ones included. ``None``: it gave up."""
     left = Counter(copies)
     left.subtract(placement.piece for placement in puzzle.given)
-    pieces = sorted((p for p in puzzle.pieces if left[p.name] > 0), key=lambda piece: -piece.size)
-    area = sum(piece.size * left[piece.name] for piece in pieces)
-    if area > min(puzzle.board.size, limits.CELLS):
+    wanted = [piece for piece in puzzle.pieces if left[piece.name] > 0]
+    if sum(piece.size * left[piece.name] for piece in wanted) > min(
+        puzzle.board.size, limits.CELLS
+    ):
         return None
+    alike: dict[tuple[Shape, str], list[str]] = defaultdict(list)
+    for piece in wanted:
+        alike[piece.shape, piece.orientations] += [piece.name] * left[piece.name]
+    stocks = [_Stock(*key, names[::-1]) for key, names in alike.items()]
+    stocks.sort(key=lambda stock: -len(stock.shape.cells))
     placements = list(puzzle.given)
-    for block in _blocks(puzzle, pieces) if pieces else ():
+    for block in _blocks(puzzle, stocks) if stocks else ():
         misses = 0
-        for piece in pieces:
-            if laid := block.take(piece, left[piece.name]):
-                placements += [Placement(piece.name, cells) for cells in laid]
-                left[piece.name] -= len(laid)
+        for stock in stocks:
+            if laid := block.take(stock):
+                placements += laid
                 misses = 0
             run.check()
             if (misses := misses + 1) > _MOST_MISSES:
                 break
-        if not (pieces := [piece for piece in pieces if left[piece.name]]):
+        if not (stocks := [stock for stock in stocks if stock.names]):
             break
-    return None if pieces else Tiling(puzzle, placements)
+    return None if stocks else Tiling(puzzle, placements)
+
+
+class _Stock(NamedTuple):
+    """The pieces of one shape that are still to be placed."""
+
+    shape: Shape
+    orientations: str
+    names: list[str]  # one for each copy; the last goes first
 
 
 class _Block:
     """Each axis but the first ends in a margin with no free cell, so that no shape wraps."""
 
     def __init__(self, puzzle: Puzzle, corner: Cell, free: Bools, margin: int) -> None:
-        self.grid, sides = puzzle.grid, (len(free), *(side + margin for side in free.shape[1:]))
-        self.cells, kinds = _places(puzzle.grid, corner, sides)
-        padded = np.zeros(sides, bool)
+        self.grid, self.corner = puzzle.grid, corner
+        self.sides = (len(free), *(side + margin for side in free.shape[1:]))
+        spans = map(np.arange, corner, map(add, corner, self.sides))
+        kinds = self.grid.kind(np.ix_(*spans)) if len(self.grid.kinds) > 1 else 0
+        padded = np.zeros(self.sides, bool)
         padded[tuple(map(slice, free.shape))] = free
         self.strides = padded.strides
         self.open = np.where(padded, kinds + 1, 0).astype(np.int64).ravel()  # by kind, from 1
-        self.cursors: dict[tuple[Shape, str], Ints] = {}
 
-    def take(self, piece: Piece, copies: int) -> list[tuple[Cell, ...]]:
-        """Lay up to so many ``copies`` of ``piece``, and give their cells."""
-        stamps = _stamps(self.grid, piece.shape, piece.orientations, self.strides)
-        if (cursors := self.cursors.get(key := (piece.shape, piece.orientations))) is None:
-            cursors = self.cursors[key] = np.zeros(len(stamps), np.int64)
-        laid = np.empty((min(copies, len(self.open)), piece.size), np.int64)
-        rows = laid[: _lay(self.open, stamps, cursors, laid)].tolist()
-        return [tuple(map(self.cells.__getitem__, row)) for row in rows]
+    def take(self, stock: _Stock) -> list[Placement]:
+        """Lay as many as fit, and remove them from ``stock``."""
+        shape, orientations, names = stock
+        stamps = _stamps(self.grid, shape, orientations, self.strides)
+        laid = np.empty((min(len(names), len(self.open)), len(shape.cells)), np.int64)
+        copies = _lay(self.open, stamps, np.zeros(len(stamps), np.int64), laid)
+        axes = map(add, np.unravel_index(laid[:copies].ravel(), self.sides), self.corner)
+        cells = zip(*(axis.tolist() for axis in axes), strict=True)
+        return [Placement(names.pop(), own) for own in zip(*[cells] * laid.shape[1], strict=True)]
 
 
 @jit.kernel
@@ -142,11 +157,11 @@ def _fits(open_kinds: jit.I64, stamp: jit.I64, start: int) -> bool:
     return cell == len(stamp)
 
 
-def _blocks(puzzle: Puzzle, pieces: list[Piece]) -> Iterator[_Block]:
+def _blocks(puzzle: Puzzle, stocks: list[_Stock]) -> Iterator[_Block]:
     board = puzzle.board
-    margin = max(_reach(puzzle.grid, piece.shape, piece.orientations) for piece in pieces)
+    margin = max(_reach(puzzle.grid, stock.shape, stock.orientations) for stock in stocks)
     side = max(_BLOCK_SIDE[puzzle.grid.dimensions], _PIECES_ACROSS * margin)
-    if prod(min(side, n) + margin for n in board.extent) * pieces[0].size > _MOST_TESTS:
+    if prod(min(side, n) + margin for n in board.extent) * len(stocks[0].shape.cells) > _MOST_TESTS:
         return
     # Of a huge box, only a corner is laid out.
     extent = list(board.extent)
@@ -177,9 +192,3 @@ def _stamps(grid: Grid, shape: Shape, orientations: str, strides: Cell) -> Ints:
         places = [sum(map(mul, cell, strides)) for cell in each.cells]
         stamps.append([grid.kind(each.cells[0]), *(place - places[0] for place in places)])
     return np.array(stamps, np.int64)
-
-
-def _places(grid: Grid, corner: Cell, sides: Cell) -> tuple[list[Cell], Ints]:
-    """The cell and its kind at each place of a block."""
-    spans = [range(start, start + side) for start, side in zip(corner, sides, strict=True)]
-    return list(product(*spans)), np.broadcast_to(grid.kind(np.ix_(*spans)), sides)
