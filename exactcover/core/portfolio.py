@@ -204,7 +204,7 @@ class _Race(Generic[T]):
         if isinstance(error, InvalidInput):
             self._horizon = math.inf
         if isinstance(self._failure, NoAnswer) or not isinstance(error, NoAnswer):
-            self._failure = error
+            self._failure = error.with_traceback(None)  # a cycle would keep the members' memory
 
     def _reschedule(self, stepped: _Runner[T], spent: int) -> None:
         """Set the clocks from the work done and the latest estimates."""
@@ -214,12 +214,13 @@ class _Race(Generic[T]):
         guess, farthest = _UNKNOWN_LEFT * self._work + 1, _FARTHEST_LEFT * self._work + 1
         least = min(self._choose_leader() + 1, farthest)
         guessing = any(each.stepper and each.left == math.inf for each in self._runners)
+        is_lone = sum(each.stepper is not None for each in self._runners) == 1
         for runner in self._runners:
             if runner.stepper is None:
                 continue
             if runner.left == math.inf:
                 factor = min(max(least / guess, _LEAST_AGAINST_GUESS), 1)
-            elif len(self._runners) == 1 and self._horizon <= runner.member.delay + SLICE:
+            elif is_lone and self._horizon <= runner.member.delay + SLICE:
                 factor = min(max(_UNSTARTED_WORK / (runner.left + 1), 1), _MOST_SHARE)
             else:
                 factor = min(max(guess / least, _LEAST_AGAINST_GUESS), 1) if guessing else 1

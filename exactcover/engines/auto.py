@@ -187,7 +187,7 @@ def choices(
     first, later = _candidates(task, refuters)
     clock = 0.0
     if not isinstance(subject, Problem):
-        for offer in sorted(_offers(first, task, subject, run), key=attrgetter("forecast.cost")):
+        for offer in _offers(first, task, subject, run):
             yield clock
             yield offer._replace(start=clock + offer.forecast.delay)
             if offer.forecast.certain:
@@ -207,12 +207,15 @@ def choices(
 
 
 def _offers(names: list[str], task: Task, subject: Subject, run: Run) -> Iterator[Choice]:
-    """After one that is certain and costs nothing, no engine is asked, and so none makes pieces."""
+    """The cheapest first. One that costs nothing is tried before the next engine is asked."""
+    costly = []
     for name in names:
         if offer := engine_named(name).offer(REGISTRY[name], task, subject, run):
-            yield offer
-            if offer.forecast.certain and not offer.forecast.cost:
-                return
+            if offer.forecast.cost:
+                costly.append(offer)
+            else:
+                yield offer
+    yield from sorted(costly, key=attrgetter("forecast.cost"))
 
 
 def named(task: Task, subject: Subject, run: Run) -> Engine[Any]:

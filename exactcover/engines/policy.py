@@ -47,6 +47,7 @@ PRESOLVE_WORK = 200_000  # the most for one pass: it grows with the square of th
 PRESOLVE_BRANCHES_WORK = 2_000_000  # for all the branches of a count; one thread does that
 PRESOLVE_GAIN = 0.2  # the share of a branch's options that has to go, for the next to be tried
 SYMMETRY_COST = 20_000  # of importing the code, and of finding and using the symmetries
+BRANCHING_COST = 4_000  # of using them, when they are known already
 PLAIN_SHARE = 0.2  # of a plain search meanwhile, in case it ends first; a long count loses that
 CLASSES_LIST_DELAY = 40_000  # Burnside's lemma has usually counted the symmetric solutions by then
 

@@ -47,3 +47,24 @@ def test_a_colour_may_fit_on_others():
         assert len(tilings) == count
         on_black = {"tiling": [{"piece": "dot", "cells": [[1, 1]]}]}
         assert bool(ec.check(puzzle, on_black)) == (count > 2)
+
+
+def test_entries_that_are_alike_keep_their_own_names_and_copies():
+    entries = [{"shape": "##"}, {"shape": "##", "name": " b "}, {"shape": "##", "copies": 2}]
+    pieces = ec.Puzzle("4x4", [*entries, {"shape": "###"}, {"shape": "##"}], copies="0..1").pieces
+    assert [(piece.name, piece.size, piece.copies) for piece in pieces] == [
+        ("piece-1", 2, "0..1"),
+        ("b", 2, "0..1"),
+        ("piece-3", 2, "2"),
+        ("piece-4", 3, "0..1"),
+        ("piece-5", 2, "0..1"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("second", "cause"),
+    [({"name": "Piece 1"}, "listed twice"), ({"name": " "}, "empty"), ({"copies": True}, "copies")],
+)
+def test_an_entry_like_an_earlier_one_is_still_checked(second, cause):
+    with pytest.raises(ec.InvalidInput, match=cause):
+        ec.Puzzle("4x4", [{"shape": "##", "copies": 1}, {"shape": "##", "copies": 1, **second}])

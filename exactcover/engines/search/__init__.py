@@ -173,12 +173,13 @@ def symmetric_backlog(problem: Problem, run: Run, search: Search) -> Steps[Backl
     run.report.found = search.found
     yield spent
     # A plain search that seems about to end gets the time for that, twice over.
-    lead = 2 * policy.SYMMETRY_COST if spent < policy.SYMMETRY_COST * search.fraction() else 0
+    cost = policy.BRANCHING_COST if "symmetries" in vars(problem) else policy.SYMMETRY_COST
+    lead = 2 * cost if spent < cost * search.fraction() else 0
     plan = [
         Member("symmetry", partial(_symmetric, problem), delay=lead / policy.PLAIN_SHARE),
         Member(
             "plain",
-            partial(_plain, search, step),
+            partial(_plain, search, step, reports=bool(lead)),
             "",
             spent / policy.PLAIN_SHARE,
             policy.PLAIN_SHARE,
@@ -190,7 +191,7 @@ def symmetric_backlog(problem: Problem, run: Run, search: Search) -> Steps[Backl
     return backlog if ended is None else ended
 
 
-def _plain(search: Search, step: int, run: Run) -> Steps[Backlog]:
+def _plain(search: Search, step: int, run: Run, *, reports: bool = False) -> Steps[Backlog]:
     while True:
         run.check(search.found)
         work = search.advance(step)
@@ -198,6 +199,8 @@ def _plain(search: Search, step: int, run: Run) -> Steps[Backlog]:
             run.report.explain("the plain search ended before symmetry could pay")
             return Backlog((), search.found)
         run.report.found = search.found
+        if reports:  # so that no rival is started for a search that is nearly done
+            run.report.progress(search.fraction())
         yield work
 
 

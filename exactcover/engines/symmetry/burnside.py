@@ -51,6 +51,7 @@ class Burnside(Reduction[Puzzle]):
             return auto.count(puzzle if problem is whole else problem, run, mod)
 
         group = symmetry.group(puzzle.gap_model)
+        whole.symmetries = whole.hints.symmetries()  # the search has no need to wait for them
         lists = auto.can("list", run) and whole.weights is None  # a list only counts the classes
         if not lists or run.checkpoint is not None or run.cluster is not None:
             return count_classes(whole, group, run, count, mod)

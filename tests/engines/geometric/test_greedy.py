@@ -12,6 +12,10 @@ ROOMY = [
     {"board": "hexagon:6,6,6", "pieces": "hexiamonds", "copies": 2},
     {"board": "hexagon:7,7,7", "grid": "hex", "pieces": "tetrahexes", "copies": 3},
     {"board": "1x200", "pieces": [{"shape": "#..#", "copies": 60}]},
+    {
+        "board": "70x9",
+        "pieces": [{"shape": s, "copies": n} for n in (1, 2, 30) for s in ("##", "##/#.")],
+    },
 ]
 
 
