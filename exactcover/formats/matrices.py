@@ -12,7 +12,8 @@ from exactcover.core import limits
 from exactcover.core.errors import InvalidInput, Position
 from exactcover.core.problem import Problem
 from exactcover.formats import TableSettings, cost_columns, tables
-from exactcover.formats.table_layout import Layout, numbers_in
+from exactcover.formats.table_columns import numbers_in
+from exactcover.formats.table_layout import Layout
 from exactcover.formats.tables import Row
 
 _WIDTH_LINE = re.compile(r"\s*([1-9][0-9]{0,7})(?:[ \t]+([0-9]{1,8}))?[ \t]*\n")
@@ -34,16 +35,16 @@ def from_csv(text: str, file: str | None, settings: TableSettings) -> Problem:
         return problem
     table = tables.read(text, file)
     layout = Layout(table, settings)
-    rows, items = layout.options, layout.items
+    rows, columns, items = layout.options, layout.columns, layout.columns.items
     matrix = np.array([[tables.bit(row.field(n)) for n in items] for row in rows], np.int8)
     costs = None
-    if layout.costs is not None:
-        fields = [(row.field(layout.costs), row.position) for row in rows]
+    if columns.costs is not None:
+        fields = [(row.field(columns.costs), row.position) for row in rows]
         costs = cost_columns.read(fields, table.separator, settings.decimal)
-    problem = Problem.from_matrix(matrix, map(items.index, layout.secondary), costs=costs)
+    problem = Problem.from_matrix(matrix, map(items.index, columns.secondary), costs=costs)
     problem.labels = problem.labels._replace(
-        items=[place - layout.first for place in items],
-        rows=None if layout.names is None else [row.field(layout.names) for row in rows],
+        items=[place - columns.first for place in items],
+        rows=None if columns.names is None else [row.field(columns.names) for row in rows],
     )
     return problem
 

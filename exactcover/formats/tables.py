@@ -43,6 +43,10 @@ class Row(NamedTuple):
     def filled(self) -> list[str]:
         return [field for field in self.fields if field]
 
+    @property
+    def holds_bit(self) -> bool:
+        return not self.is_comment and any(map(is_bit, self.fields))
+
     def field(self, place: int) -> str:
         return self.fields[place] if place < len(self.fields) else ""
 

@@ -62,6 +62,11 @@ def test_costs_in_tables(content, costs, least):
         "# 3 rows of 2, with 1 for yes\n1 0\n0 1\n1 1\n",
         "who,a,b\np,1,0\nq,0,1\nr,1,1\nTotal,2,2\n",
         "Roster,2024\nwho,a,b\np,1,0\nq,0,1\nr,1,1\n",
+        "a,b,note\n1,,\n,1,\n1,1,\n",
+        "a,b,misc\n1,0,ask Bob first\n0,1,\n1,1,\n",
+        "a,b\n(h),(h)\n1,0\n0,1\n1,1\n",
+        "Ann,1,0\nAnn,0,1\nBob,1,1\n",
+        "tile,a,b\nI,1,0\nO,0,1\nL,1,1\n",
         "a,b,pay\n1,0,4\n0,1,3\n1,1,9\n",
         "a;b\nWAHR;FALSCH\nFALSCH;WAHR\nWAHR;WAHR\n",
         ",,,\n,Roster,,\n,,,\n,who,a,b\n,x,1,0\n,Evening,,\n,y,0,1\n,z,1,1\n",
@@ -79,7 +84,15 @@ def test_three_options_with_two_solutions(content):
         ("0,1\n1,0\n0,1\n1,1\n", {}, ":1: .*header=1 .*header=0", {"header": 0}, 3),
         ("Week,1\nwho,a,b\nx,1,0\ny,0,1\n", {}, ":1: .*header=", {"header": 2}, 1),
         ("a,b,hours\n1,0,1\n0,1,4\n", {}, ":3: .*ignore='hours'", {"ignore": ["hours"]}, 1),
-        ("a,b,note\n1,,\n,1,\n", {}, "'note' is empty.*ignore='note'", {"ignore": ["note"]}, 1),
+        ("a,b,c\n1,,\n,1,\n", {}, "'c' is empty.*ignore='c'", {"ignore": ["c"]}, 1),
+        ("a,b\nl,O\n1,0\n0,1\n", {}, ":2: .* is 'l'.*header=2", {"header": 2}, 1),
+        ("a,b\ndone,open\n1,0\n0,1\n", {}, ":2: .* is 'done'.*header=2", {"header": 2}, 1),
+        ("yes,no\n1,0\n0,1\n", {}, ":1: .* is 'yes'.*header=1", {"header": 1}, 1),
+        ("option,a,b\n1,1,0\n0,0,1\n", {}, ":2: .*ignore='option'", {"ignore": ["option"]}, 1),
+        ("a,b,c\n1,0,in\n0,1,out\n1,1,in\n", {}, ":2: .*'in' and 'out'", {"ignore": ["c"]}, 2),
+        ("a,b,c\n1,0,-1\n0,1,-1\n", {}, ":2: .* '-1' .*ignore='c'", {"ignore": ["c"]}, 1),
+        ("a,b,c\nin,1,0\nout,0,1\nin,1,1\n", {}, ":2: .*ignore='a'", {"ignore": ["a"]}, 2),
+        ("a,b,c\n0,1,0\n1,0,1\n7,1,1\n", {}, ":4: .* is '7'", {"ignore": ["a"]}, 2),
         ("a,b,c\n1,,x\n,1,\n", {}, ":2: .* field 3 is 'x'", {"ignore": [2]}, 1),
         (
             DUTIES.format("1.200", 400, 350),
@@ -116,6 +129,9 @@ def test_an_ambiguous_table_names_its_remedy(content, table, message, remedy, co
         ("who,a,b\nfirst,1,0\nsecond,0,1\nTotal,1,1\n", None, 4),
         ("who,a,b\nfirst,#REF!,\nsecond,,1\nthird,1,1\n", None, 2),
         ("first,NaN,\nsecond,,1\nthird,1,1\n", None, 1),
+        ("l,O,1\n1,0,0\n0,1,1\n", None, 1),
+        ("a,b\n1,0\n1 1\n0,1\n", None, 3),
+        ("who,a,b,pay\np,1,0,4\nq,,,2\nr,0,1,3\n", "pay", 3),
         ("2,0,1\n1,0,0\n0,1,1\n", None, 1),
         ("who,a,b\nfirst,1,NaN\nsecond,0,NaN\n", None, 2),
         ("a;b\n1,1\n1;0\n0;1\n", None, 2),
@@ -169,6 +185,7 @@ WORDS = [
     "7b",
     "x",
 ]
+ITEMS = [list("abcd"), range(4), range(1, 5), ["am", "pm", "x", "y"], ["option", "b", "index", "d"]]
 
 
 def amount(cost, rng, comma):
@@ -178,7 +195,25 @@ def amount(cost, rng, comma):
     return [form.format(float(each)).translate(swap) for each in cost]
 
 
-def saved(rng):
+# In place of 0 and of 1. With no heading, or with two rows, the second kind could be names.
+SLIPS = (
+    ["O", "no", "off", "0?", "'0", "flase", "#REF!", "#N/A", "NaN"],
+    ["l", "x", "yes", "on", "1*", "ture", "#DIV/0!"],
+)
+ANYTHING = ["00x", "9", "out", "away"], ["done", "q", "11", "7"]
+
+
+def mistype(entries, matrix, kinds, rng):
+    """Spoil some cells, a whole row or a whole column. Each 0 is spoilt alike, and so is each 1."""
+    cells = [(i, j) for i, row in enumerate(entries) for j, entry in enumerate(row) if entry != ""]
+    i, j = rng.choice(cells)
+    in_row, in_column = ([c for c in cells if c[0] == i], [c for c in cells if c[1] == j])
+    typos = [rng.choice(each) for each in rng.choice(kinds)]
+    for i, j in rng.choice([rng.sample(cells, rng.randint(1, 2)), in_row, in_column]):
+        entries[i][j] = typos[matrix[i][j]]
+
+
+def saved(rng, has_typos=False):
     """A file, the settings that go with it, and the rows and costs that it stands for."""
     height, width = rng.randint(2, 6), rng.randint(2, 4)
     matrix = [[int(rng.random() < 0.5) for _ in range(width)] for _ in range(height)]
@@ -188,8 +223,12 @@ def saved(rng):
     cost = [rng.randint(0, 30) * scale for _ in matrix] if rng.random() < 0.6 else None
     style = rng.choice(["excel", "excel-de", "excel-unicode", "libreoffice", "pandas"])
     no, yes = rng.choice([(0, 1), (0, 1), ("", 1), ("FALSE", "TRUE"), (0.0, 1.0)])
-    names = rng.choice([list("abcd"), range(4), range(1, 5), ["am", "pm", "x", "y"]])
-    columns = [(names[n], [yes if row[n] else no for row in matrix]) for n in range(width)]
+    entries = [[yes if bit else no for bit in row] for row in matrix]
+    is_headed = bool(cost) or style == "pandas" or rng.random() < 0.8
+    if has_typos:
+        mistype(entries, matrix, [SLIPS] + [ANYTHING] * (is_headed and height > 2), rng)
+    names = rng.choice(ITEMS)
+    columns = [(names[n], [row[n] for row in entries]) for n in range(width)]
     others = [("pay", amount(cost, rng, style == "excel-de"))] if cost else []
     others += [("note", rng.choices([*WORDS, "", ""], k=height))] * (rng.random() < 0.4)
     for column in others:
@@ -204,7 +243,7 @@ def saved(rng):
         content = frame.to_csv(index=rng.random() < 0.5, sep=rng.choice(",,\t;"))
         return content.encode(), table, matrix, cost
     blank = [""] * len(heading)
-    above = [heading] if cost or rng.random() < 0.8 else []
+    above = [heading] * is_headed
     if above and rng.random() < 0.2:
         above.append(
             [
@@ -227,8 +266,8 @@ def saved(rng):
     return stream.getvalue().encode(encoding), table, matrix, cost
 
 
-def is_read(seed):
-    content, table, matrix, cost = saved(random.Random(seed))
+def is_read(seed, has_typos=False):
+    content, table, matrix, cost = saved(random.Random(seed), has_typos)
     try:
         problem = read("t.csv", content, table=table)
     except ec.InvalidInput:
@@ -242,6 +281,10 @@ def is_read(seed):
 @given(st.integers(0, 2**32))
 def test_a_saved_table_is_read_rightly_or_refused(seed):
     is_read(seed)
+
+
+def test_a_table_with_typos_is_refused():
+    assert not any(is_read(seed, has_typos=True) for seed in range(600))
 
 
 def test_most_saved_tables_are_read():
