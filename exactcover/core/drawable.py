@@ -8,6 +8,9 @@ class Drawable:
     """The pictures depend on the results, so the package tells the results where to find them."""
 
     pictures: ClassVar[Callable[[], Any]]
+    # The module and the function in `pictures` that make its `Figure`, from it and a `Style`.
+    drawn_by: ClassVar[str] = "charts.of_puzzle"
+    has_colourings: ClassVar[bool] = False  # whether it takes ``colour_by``
 
     def document(self) -> dict[str, Any]:
         """What a .json file of it holds."""

@@ -4,14 +4,13 @@ A result becomes a `Figure` of charts, which say what each cell shows. From ther
 characters, and `layout` makes a `Scene` of plain shapes, which `vector` (SVG), `raster` (PNG),
 `pdf` and `tikz` each draw.
 
-A result is a Puzzle, a Tiling, an iterable of Tilings, a Certificate, a HoleMap or a Heatmap.
+A result is a `Drawable`, which names the function that makes its figure, or several tilings.
 """
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from exactcover.core.errors import ExactCoverError
 
@@ -21,73 +20,41 @@ if TYPE_CHECKING:
 FORMATS = ("svg", "png", "pdf", "tex")
 
 
-def text(
-    result: object,
-    colour: bool = False,
-    *,
-    encoding: str | None = None,
-    colour_by: str | None = None,
-    captions: Sequence[str] | None = None,
-) -> str:
-    """``result`` in characters that ``encoding`` has: by default, that of standard output."""
-    from exactcover.pictures import characters, texts
+def text(result: object, colour: bool = False, *, encoding: str | None = None, **style: Any) -> str:
+    """``style`` has fields of a `Style`. See `texts.written` for the rest."""
+    from exactcover.pictures import figures, texts
 
-    drawn = texts.of_result(result, colour, colour_by, captions)
-    try:
-        drawn.encode(encoding or getattr(sys.stdout, "encoding", None) or "utf-8")
-    except UnicodeError:
-        return characters.in_ascii(drawn)
-    return drawn
+    return texts.written(figures.figure(result, as_text=True, **style), colour, encoding)
 
 
-def svg(
-    result: object, *, colour_by: str | None = None, captions: Sequence[str] | None = None
-) -> str:
-    return rendered(result, "svg", colour_by=colour_by, captions=captions).decode()
-
-
-def png(
-    result: object, *, colour_by: str | None = None, captions: Sequence[str] | None = None
-) -> bytes:
-    return rendered(result, "png", colour_by=colour_by, captions=captions)
-
-
-def rendered(
-    result: object,
-    ending: str,
-    *,
-    colour_by: str | None = None,
-    captions: Sequence[str] | None = None,
-) -> bytes:
+def rendered(result: object, ending: str, **style: Any) -> bytes:
     """The file of ``result`` in one of the `FORMATS`."""
     from exactcover.pictures import figures, layout
 
-    figure = figures.figure(result, colour_by, captions)
-    return encoded(layout.scene(figure), figure.title, ending)
+    figure = figures.figure(result, **style)
+    return encoded([layout.scene(figure)], figure.title, ending)
 
 
-def encoded(scene: Scene, title: str, ending: str) -> bytes:
-    """The file of ``scene`` in one of the `FORMATS`."""
-    if ending == "svg":
-        from exactcover.pictures import vector
-
-        return vector.svg(scene, title).encode()
+def encoded(pages: Sequence[Scene], title: str, ending: str, *, on_a4: bool = False) -> bytes:
+    """A file in one of the `FORMATS`. SVG and PNG take one page, and only PDF goes ``on_a4``."""
     if ending == "png":
         from exactcover.pictures import raster
 
-        return raster.png(scene, title)
+        return raster.png(pages[0], title)
     if ending == "pdf":
         from exactcover.pictures import pdf
 
-        return pdf.document([scene], title)
-    from exactcover.pictures import tikz
+        return pdf.document(pages, title, pdf.A4 if on_a4 else None)
+    from exactcover.pictures import tikz, vector
 
-    return tikz.document([scene], title).encode()
+    if ending == "tex":
+        return tikz.document(pages, title).encode()
+    return vector.svg(pages[0], title, paper=True).encode()
 
 
 def notebook_svg(result: object) -> str | None:
     """``None`` for what has no picture: Jupyter then shows its ``repr``."""
     try:
-        return svg(result)
+        return rendered(result, "svg").decode()
     except ExactCoverError:
         return None

@@ -22,16 +22,16 @@ _TYPE = 12
 class _Position(TilingChart):
     """The card's pieces with their letters, so that a print needs no colours."""
 
-    def __init__(self, card: Card) -> None:
-        super().__init__(Tiling(card.puzzle, card.given))
-
     def marks(self) -> list[Mark]:
         return [mark for mark in Chart.marks(self) if mark.symbol != "pin"]
 
 
 def sheets(cards: Sequence[Card], *, answers: bool = False, paged: bool = False) -> list[Scene]:
     """Cards of one size in a table: on one sheet, or ``paged`` on as many as A4 takes."""
-    charts = [TilingChart(card.tiling) if answers else _Position(card) for card in cards]
+    charts = [
+        TilingChart(card.tiling) if answers else _Position(Tiling(card.puzzle, card.given))
+        for card in cards
+    ]
     boards = layout.boards(charts, sheet=True)
     faces = [
         _face(card, board, f"{'Answer' if answers else 'Card'} {number}", not answers)

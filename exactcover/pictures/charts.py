@@ -6,13 +6,14 @@ A `Chart` by itself shows a puzzle. Each kind of result has a subclass.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from exactcover.core import limits
 from exactcover.core.arrays import Bools, Ints
 from exactcover.grids import Cell
 from exactcover.pictures import marks, palette
@@ -21,7 +22,9 @@ from exactcover.pictures.palette import Colour, Colours
 from exactcover.pictures.places import Cover, is_dissection, letters, places_of, short_names
 from exactcover.pictures.scenes import Scene, Symbol
 from exactcover.tiling.holemaps import HoleMap
+from exactcover.tiling.placements import Placement
 from exactcover.tiling.puzzle import Puzzle
+from exactcover.tiling.tilings import Card
 
 _NAMED_COLOURS = {
     "B": palette.rgb("8d939c"),
@@ -70,16 +73,20 @@ class Chart:
     is_one_piece = False  # whether the board is just a piece, which needs no tray and no layers
     barred: Ints = np.empty((0, 2), np.int64)  # neighbours that no tiling joins
 
-    def __init__(self, puzzle: Puzzle, caption: str = "") -> None:
+    def __init__(
+        self, puzzle: Puzzle, caption: str = "", placements: Sequence[Placement] | None = None
+    ) -> None:
+        """It outlines ``placements``: by default, the given ones."""
+        self.placements = puzzle.given if placements is None else placements
         self.puzzle = puzzle
         self.board = puzzle.board
         self.caption = caption
+        self.corner_words: dict[tuple[int, int], str] = {}  # for pictures, at the lattice's corners
         self.named = () if is_dissection(puzzle) else puzzle.pieces  # those that are told apart
 
     @cached_property
     def cover(self) -> Cover:
-        """The placements to outline."""
-        return Cover(self.puzzle, self.puzzle.given)
+        return Cover(self.puzzle, self.placements)
 
     @cached_property
     def bare(self) -> Bools:
@@ -112,12 +119,7 @@ class Chart:
         """What pictures write in a cell or a hole, by its number among the places."""
         names, cover = short_names(self.puzzle) if self.needs_names else (), self.cover
         tags = zip(cover.firsts.tolist(), cover.pieces.tolist(), strict=True) if names else ()
-        return self.labels() | {cell: names[piece] for cell, piece in tags} | self.shown_numbers()
-
-    @cached_property
-    def corner_words(self) -> dict[tuple[int, int], str]:
-        """What pictures write at the corners of the lattice."""
-        return {}
+        return self.labels() | {cell: names[piece] for cell, piece in tags} | self.shown_numbers
 
     @cached_property
     def looks(self) -> dict[str, marks.Look]:
@@ -133,9 +135,11 @@ class Chart:
         )
         return bool(self.looks) and len(pieces) > 1 and not all(listing)
 
+    @cached_property
     def shown_numbers(self) -> dict[int, str]:
         """The numbers that the placements show, by cell."""
-        shown = [(p.cells, p.numbers) for p in self.cover.placements if p.numbers]
+        if not (shown := [(p.cells, p.numbers) for p in self.placements if p.numbers]):
+            return {}
         cells = self.numbers([cell for own, _ in shown for cell in own]).tolist()
         return dict(zip(cells, (str(n) for _, own in shown for n in own), strict=True))
 
@@ -162,6 +166,10 @@ class Chart:
         glyphs[self.may_stay_open] = stencil.centred("○")[0]
         self.write_board(glyphs, stencil)
         return glyphs
+
+    def lines(self) -> list[str]:
+        """Its text, if that is not a board with `glyphs`."""
+        return []
 
     def spread(self, signs: Sequence[str], stencil: Stencil) -> Glyphs:
         """Each placement's sign in all its cells, and a dot in the bare ones."""
@@ -212,7 +220,7 @@ class Chart:
         for char, (_, cells) in self.coloured.items():
             if char.isascii() and char.isprintable():
                 glyphs[cells[self.bare[cells]]] = char.center(stencil.width)
-        for cell, number in self.shown_numbers().items():
+        for cell, number in self.shown_numbers.items():
             glyphs[cell] = (number if len(number) <= stencil.width else "?").center(stencil.width)
         for place, label in self.labels().items():
             plain = label.isascii() and label.isprintable()
@@ -235,7 +243,7 @@ class Chart:
             key.append(Entry(f"{short}: {mark}" if lines == (short,) != (mark,) else mark, colour))
         if self.looks and not puzzle.grid.planar:
             key.append(Entry("↑ is the mark on top of a cube, and ↓ the one under it."))
-        if not self.cover.placements or self.bare.any():  # the rules, while they are still needed
+        if not self.placements or self.bare.any():  # the rules, while they are still needed
             key += [Entry(f"{a} meets {b}") for a, b in sorted(puzzle.match) if a <= b]
             key += [Entry(f"The rim shows {puzzle.border}.")] * bool(puzzle.border)
         if puzzle.regions:
@@ -252,15 +260,34 @@ class Chart:
         return np.setdiff1d(np.flatnonzero(chosen), np.fromiter(self.labels(), np.int64))
 
 
-@dataclass
-class Figure:
+class Figure(NamedTuple):
     """A whole picture: its charts, smaller charts under them, and a few sentences beside them."""
 
     title: str
-    charts: Sequence[Chart]
-    details: Sequence[Chart] = field(default_factory=list)
+    charts: Sequence[Chart] = ()
+    details: Sequence[Chart] = ()
     argument: str = ""
     diagram: Scene | None = None  # under the argument, in pictures only
+    blocks: Sequence[str | Sequence[Chart]] = ()  # last, in text only: paragraphs, and more charts
+
+
+class Style(NamedTuple):
+    """What a result's figure is asked for. See `Drawable.drawn_by`."""
+
+    colour_by: str | None = None
+    captions: Sequence[str] | None = None
+    as_text: bool = False
+
+
+def of_puzzle(result: Puzzle | Card, style: Style) -> Figure:
+    puzzle = result if isinstance(result, Puzzle) else result.puzzle
+    if style.as_text and (puzzle.family or prod(puzzle.board.extent) > limits.CELLS):
+        return Figure("", argument=repr(puzzle))
+    return Figure(puzzle.name or "A board", [Chart(puzzle)])
+
+
+def of_holes(holes: HoleMap, style: Style) -> Figure:
+    return Figure("A map of the cells that may be missing", [HoleChart(holes)])
 
 
 def merged(keys: Sequence[list[Entry]], most: int = 24) -> list[Entry]:
@@ -310,8 +337,8 @@ _UNDECIDED = Entry("undecided", palette.YELLOW, "?")
 
 
 class HoleChart(MarkedChart):
-    def __init__(self, holes: HoleMap) -> None:
-        super().__init__(holes.puzzle)
+    def __init__(self, holes: HoleMap, caption: str = "") -> None:
+        super().__init__(holes.puzzle, caption)
         works, undecided = self.numbers(holes.cells), self.numbers(holes.undecided)
         fails = np.setdiff1d(np.flatnonzero(self.bare), np.concatenate([works, undecided]))
         never = _FAILS if len(works) else _FAILS._replace(label="no tiling without this cell")

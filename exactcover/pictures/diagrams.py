@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 
 from exactcover.grids import CUBE, SQUARE, Cell, Shape, cell_text
 from exactcover.grids.stick import STICK
-from exactcover.pictures import palette
 from exactcover.pictures.characters import COLUMNS, HOLE_SHADE, JOINTS, stencil_of, tinted
 from exactcover.pictures.charts import Chart, Entry
 from exactcover.pictures.places import BARE, HOLE, OUTSIDE
@@ -21,7 +20,7 @@ def squares(chart: Chart, colour: bool) -> tuple[list[str], list[Entry]] | None:
 
     ``None`` unless the cells are squares with marks, and fit in a line.
     """
-    if chart.board.grid is not SQUARE or not any(p.edges for p in chart.cover.placements):
+    if chart.board.grid is not SQUARE or not any(p.edges for p in chart.placements):
         return None
     signs = [sign.strip() for sign in chart.glyphs(stencil_of(chart.board)).tolist()]
     words = [s if chart.bare[n] else chart.words.get(n, "") for n, s in enumerate(signs)]
@@ -40,9 +39,7 @@ def squares(chart: Chart, colour: bool) -> tuple[list[str], list[Entry]] | None:
         text = pad(names.get(mark, ""), width)
         return tinted(text, chart.looks[mark].colour) if colour and mark else text
 
-    marked = {
-        c: own for p in chart.cover.placements for c, own in zip(p.cells, p.edges, strict=False)
-    }
+    marked = {c: own for p in chart.placements for c, own in zip(p.cells, p.edges, strict=False)}
     insides = dict.fromkeys(chart.board.removed, [HOLE_SHADE * (2 * side + tag + 2)] * 3)
     owners = dict.fromkeys(chart.board.removed, HOLE)
     for number, cell in enumerate(map(tuple, chart.board.cells.tolist())):
@@ -96,8 +93,7 @@ def sticks(chart: Chart, colour: bool) -> list[str] | None:
         if r % 2:  # it reaches a point only if its piece goes on from there
             ends = (owner != BARE and meeting(r, c + way).count(owner) > 1 for way in (-1, 1))
             text = text.join(" ─"[goes_on] for goes_on in ends)
-        red, green, blue = chart.colours[number].tolist() if colour else palette.BARE
-        drawn[r, c] = tinted(text, (red, green, blue)) if colour else text
+        drawn[r, c] = tinted(text, chart.colours[number]) if colour else text
 
     def joint(r: int, c: int) -> str:
         ends = meeting(r, c)
@@ -117,7 +113,7 @@ def sticks(chart: Chart, colour: bool) -> list[str] | None:
 def listed(chart: Chart, width: int) -> list[str]:
     """The marks of each placement, and its numbers if one is too long for a cell of ``width``."""
     grid, lines = chart.board.grid, []
-    shown = [p for p in chart.cover.placements if p.edges or p.numbers]
+    shown = [p for p in chart.placements if p.edges or p.numbers]
     for placement in sorted(shown, key=lambda placement: placement.cells):
         name, cells, edges = placement.piece, placement.cells, placement.edges
         if edges and (grid is CUBE or chart.board.wrap):

@@ -10,11 +10,10 @@ from exactcover.core.arrays import Bools, Floats, Ints
 from exactcover.core.errors import Unsupported
 from exactcover.pictures import palette, sorting
 from exactcover.pictures.characters import Glyphs, Stencil
-from exactcover.pictures.charts import Chart, Entry, Figure, Mark, Ramp
+from exactcover.pictures.charts import Chart, Entry, Figure, Mark, Ramp, Style
 from exactcover.pictures.palette import Colours
-from exactcover.pictures.places import Cover
 from exactcover.tiling.heatmaps import Heatmap
-from exactcover.tiling.placements import placements_in
+from exactcover.tiling.placements import Placement, placements_in
 
 _MOST_DETAILS = 24  # kinds that get a small map each; more would not be readable
 _NOISE = 1e-12  # in a sum of probabilities
@@ -56,31 +55,35 @@ class Probabilities:
         sums = np.bincount(cells, np.repeat(shares, self._sizes), self.puzzle.board.size)
         return sums.astype(np.float64)
 
-    @cached_property
-    def forced(self) -> Cover:
+    def forced(self) -> list[Placement]:
         puzzle, chosen = self.puzzle, np.flatnonzero(self.heatmap.forced)
         piece_of, rows = self.heatmap.piece_of[chosen], self.heatmap.cells_of.take(chosen)
-        return Cover(puzzle, placements_in(puzzle.pieces, piece_of, rows, puzzle.board.cells))
+        return placements_in(puzzle.pieces, piece_of, rows, puzzle.board.cells)
 
-    def barred(self) -> Ints:
-        """The pairs of cells, clear of the forced placements, that only impossible ones lie on."""
+    def barred(self, bare: Bools) -> Ints:
+        """The pairs of ``bare`` cells that only impossible placements lie on."""
         heatmap = self.heatmap
         starts = heatmap.cells_of.starts[:-1][self._sizes == 2]
         pairs = np.column_stack([heatmap.cells_of.values[starts + end] for end in (0, 1)])
         if len(pairs) < len(heatmap):  # a larger piece may join them all the same
             return pairs[:0]
-        impossible = heatmap.impossible & (self.forced.owners[pairs] < 0).all(axis=1)
+        impossible = heatmap.impossible & bare[pairs].all(axis=1)
         scale = np.array([self.puzzle.board.size, 1])
         keys = np.setdiff1d(pairs[impossible] @ scale, pairs[~heatmap.impossible] @ scale)
-        return np.column_stack(
-            np.divmod(np.intersect1d(keys, self.puzzle.board.edges @ scale), scale[0])
-        )
+        keys = np.intersect1d(keys, self.puzzle.board.edges @ scale)
+        return np.column_stack(np.divmod(keys, scale[0]))
 
 
 class _ShareChart(Chart):
     """One probability for each cell, written as a percentage."""
 
     shares: Floats
+    ramp: Ramp
+    top = 1.0  # the share at the end of the ramp
+
+    @cached_property
+    def colours(self) -> Colours:
+        return palette.along(self.ramp.stops, self.shares / self.top)
 
     @cached_property
     def words(self) -> dict[int, str]:
@@ -96,7 +99,6 @@ class _ShareChart(Chart):
 
     def scale(self, stencil: Stencil) -> list[Entry]:
         certain = [Entry("always", sign="●")] if stencil.width < 3 and 1 in self.shares else []
-        assert self.ramp is not None
         return [Entry(f"{self.ramp.title}, in {'%' if stencil.width > 1 else 'tenths'}"), *certain]
 
 
@@ -106,18 +108,10 @@ class _KindChart(_ShareChart):
     def __init__(
         self, probabilities: Probabilities, label: str, shares: Floats, top: float
     ) -> None:
-        super().__init__(probabilities.puzzle, label)
+        super().__init__(probabilities.puzzle, label, ())
         self.shares, self.top = shares, top
         labels = tuple(f"{share * top:.0%}" for share in (0, 0.5, 1))
         self.ramp = Ramp("how often a cell is under each kind", palette.AMOUNTS, labels)
-
-    @cached_property
-    def cover(self) -> Cover:
-        return Cover(self.puzzle, ())
-
-    @cached_property
-    def colours(self) -> Colours:
-        return palette.along(palette.AMOUNTS, self.shares / self.top)
 
     def marks(self) -> list[Mark]:
         return [Mark("cross", np.flatnonzero(self.shares == 0), _NEVER.ink)]
@@ -136,22 +130,17 @@ class _Overview(_ShareChart):
     """Forced placements are outlined, and a bar marks each impossible domino."""
 
     def __init__(self, probabilities: Probabilities) -> None:
-        super().__init__(probabilities.puzzle)
-        self.probabilities = probabilities
-        self.barred = probabilities.barred()
-
-    @cached_property
-    def cover(self) -> Cover:
-        return self.probabilities.forced
+        super().__init__(probabilities.puzzle, "", probabilities.forced())
+        self.heatmap = probabilities.heatmap
+        self.barred = probabilities.barred(self.bare)
 
     def marks(self) -> list[Mark]:
         pins = Mark("pin", self.cover.firsts, palette.INK)
         return [pins, Mark("bar", self.barred, palette.INK)]
 
     def key(self) -> list[Entry]:
-        heatmap = self.probabilities.heatmap
-        impossible = int(heatmap.impossible.sum())
-        never = Entry(f"placements in no tiling: {impossible:,} of {len(heatmap):,}")
+        impossible = int(self.heatmap.impossible.sum())
+        never = Entry(f"placements in no tiling: {impossible:,} of {len(self.heatmap):,}")
         return (
             [_FORCED] * bool(len(self.cover))
             + [_BARRED] * bool(len(self.barred))
@@ -175,10 +164,6 @@ class _TwoWayChart(_Overview):
         labels = f"0%: always {second.label}", "50%", f"100%: always {first.label}"
         what = "'s domino lies across" if first.label == "across" else f" is under {first.label}"
         self.ramp = Ramp(f"how often a cell{what}", palette.TWO_WAYS, labels)
-
-    @cached_property
-    def colours(self) -> Colours:
-        return palette.along(palette.TWO_WAYS, self.shares)
 
     def text_key(self, stencil: Stencil) -> list[Entry]:
         return self.scale(stencil) + super().text_key(stencil)
@@ -219,8 +204,8 @@ class _LikeliestChart(_Overview):
         return [note, *self.entries, *ties, *super().text_key(stencil)]
 
 
-def figure(heatmap: Heatmap, colour_by: str | None) -> Figure:
-    probabilities = Probabilities(heatmap, colour_by)
+def figure(heatmap: Heatmap, style: Style) -> Figure:
+    probabilities = Probabilities(heatmap, style.colour_by)
     if len(probabilities.kinds) == 2:
         return Figure("A heat map", [_TwoWayChart(probabilities)])
     details = []

@@ -40,12 +40,8 @@ class Lattice:
     def lengths(self, corners: Any) -> Any:
         return corners @ np.array([[self.scale[0], 0], [self.skew, self.scale[1]]])
 
-    def bounds(self, rows: int, columns: int) -> tuple[Point, Point]:
-        """The upper left corner, and the size, of a drawing with so many characters."""
-        return _bounds(self, rows, columns)
-
     def size(self, rows: int, columns: int) -> Point:
-        return self.bounds(rows, columns)[1]
+        return bounds(self, rows, columns)[1]
 
     def corners_of(self, cells: Any) -> Any:
         """Indexed [cell, corner, x or y]. A cell with few corners repeats its last."""
@@ -60,6 +56,12 @@ class Lattice:
 
     def polygon(self, cell: Cell) -> Any:
         return self.polygons(np.array([cell]))[0, : len(self.steps[self.kind(*cell[-2:])])]
+
+    def side(self, cell: Cell, outside: Cell) -> Any:
+        """The two corners, clockwise, of the side between two cells."""
+        corners = self.corners_of(np.array([cell]))[0]
+        side = self.grid.neighbours(cell).index(outside)
+        return corners[[side, (side + 1) % len(corners)]]
 
     def centres(self, cells: Any) -> Any:
         return self._centres[self.kind(*cells[:, -2:].T)] + self.lengths(self._origins(cells))
@@ -110,10 +112,11 @@ def _outline(
 
 
 @lru_cache(maxsize=64)
-def _bounds(lattice: Lattice, rows: int, columns: int) -> tuple[Point, Point]:
-    """The outermost cells are within a period of the drawing's corners."""
+def bounds(lattice: Lattice, rows: int, columns: int) -> tuple[Point, Point]:
+    """The upper left corner, and the size, of a drawing with so many characters."""
 
     def ends(size: int, period: int) -> set[int]:
+        """The outermost cells are within a period of the drawing's corners."""
         return {*range(1, min(size, period) + 1), *range(max(1, size + 1 - period), size + 1)}
 
     places = product(*map(ends, (rows, columns), map(lattice.grid.period, (0, 1))))

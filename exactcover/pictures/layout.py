@@ -109,9 +109,8 @@ def _board(chart: Chart, unit: float, shaped: bool) -> Scene:
     grid = chart.board.grid
     if 0 in chart.board.extent:
         return scenes.line("(an empty board)", _TYPE, palette.FAINT)
-    if chart.is_one_piece and not grid.planar and not (chart.looks or chart.shown_numbers()):
-        red, green, blue = chart.colours[0].tolist()
-        return solids.piece(chart.cover.placements[0].cells, (red, green, blue), unit, grid)
+    if chart.is_one_piece and not grid.planar and not (chart.looks or chart.shown_numbers):
+        return solids.piece(chart.placements[0].cells, chart.colours[0], unit, grid)
     layers = (painting.layers if shaped else bitmaps.layers)(chart, unit)
     if grid.planar:
         return layers[0]
@@ -153,11 +152,6 @@ def _sheet(cells: Sequence[Scene], gap: float) -> Scene:
     return sheet
 
 
-def _entry(entry: Entry, lattice: Lattice) -> Scene:
-    label = scenes.line(entry.label, _TYPE, palette.INK if entry.colour else palette.FAINT)
-    return scenes.beside([swatch(entry, lattice), label], 6) if entry.colour else label
-
-
 def piece(
     grid: Grid,
     shape: Shape,
@@ -175,25 +169,24 @@ def piece(
     for (x, y), number in zip(lattice.centres(cells) * unit, shape.numbers, strict=False):
         size = unit * lattice.room * (0.3 if shape.edges else 1) * min(0.7, 1.4 / len(str(number)))
         shapes.append(Words((x, y), str(number), size, palette.ink_on(colour), bold=True))
-    corners = lattice.polygons(cells).reshape(-1, 2) * unit
-    (left, top), (width, height) = corners.min(axis=0), np.ptp(corners, axis=0).tolist()
-    return Scene(width, height, [Inset((-left, -top), Scene(0, 0, list(shapes)))]).padded(1)
+    return scenes.around(lattice.polygons(cells) * unit, shapes).padded(1)
 
 
-def swatch(entry: Entry, lattice: Lattice, size: float = _SWATCH) -> Scene:
-    """The entry's shape in its colour, or a square with its symbol."""
-    assert entry.colour is not None
+def _entry(entry: Entry, lattice: Lattice) -> Scene:
+    """Its label, after its shape in its colour or a square with its symbol."""
+    size, colour = _SWATCH, entry.colour
+    if colour is None:
+        return scenes.line(entry.label, _TYPE, palette.FAINT)
     if entry.shape:
         width, height = np.ptp(lattice.polygons(np.array(entry.shape)), axis=(0, 1)).tolist()
         unit = min(0.55 * size, 1.3 * size / height, 2.2 * size / width)
-        return piece(lattice.grid, Shape(entry.shape), entry.colour, unit)
-    edge = palette.mixed(entry.colour, palette.INK, 0.3)
-    shapes: list[scenes.Shape] = [
-        scenes.Patch((0, 0), scenes.rectangle(size, size), entry.colour, edge, 1, 4)
-    ]
-    if entry.symbol:
-        shapes += scenes.symbols(entry.symbol, np.full((1, 2), size / 2), 1.2 * size, entry.ink)
-    return Scene(size, size, list(shapes)).padded(1)
+        swatch = piece(lattice.grid, Shape(entry.shape), colour, unit)
+    else:
+        edge, middle = palette.mixed(colour, palette.INK, 0.3), np.full((1, 2), size / 2)
+        square = scenes.Patch((0, 0), scenes.rectangle(size, size), colour, edge, 1, 4)
+        signs = scenes.symbols(entry.symbol, middle, 1.2 * size, entry.ink) if entry.symbol else []
+        swatch = Scene(size, size, [square, *signs]).padded(1)
+    return scenes.beside([swatch, scenes.line(entry.label, _TYPE)], 6)
 
 
 def _ramp(ramp: Ramp) -> Scene:

@@ -13,19 +13,10 @@ import numpy as np
 
 from exactcover.core.labels import UNBOUNDED
 from exactcover.grids import Cell, Grid
-from exactcover.pictures import palette
+from exactcover.pictures import palette, scenes
 from exactcover.pictures.lattices import Lattice, lattice_of
 from exactcover.pictures.palette import Colour
-from exactcover.pictures.scenes import (
-    Lines,
-    Patch,
-    Point,
-    Shape,
-    Words,
-    rectangle,
-    text_width,
-    threes,
-)
+from exactcover.pictures.scenes import Lines, Patch, Point, Shape, Words, text_width, threes
 from exactcover.tiling.marks import Region
 from exactcover.tiling.placements import Edges
 
@@ -89,10 +80,7 @@ def _named_colour(word: str) -> Colour | None:
     """A mark called "red" is red."""
     from PIL.ImageColor import colormap, getrgb
 
-    if word not in colormap:
-        return None
-    red, green, blue = getrgb(word)[:3]
-    return red, green, blue
+    return getrgb(word)[:3] if word in colormap else None
 
 
 def unit_for(shown: dict[str, Look], grid: Grid) -> int:
@@ -113,19 +101,17 @@ def on_cell(
     A cube has two marks more than its square has sides: first those above and below it.
     """
     room, outer = unit * lattice.room, 1 - 2 * _INSET / lattice.room  # inside the piece's outline
-    middle = lattice.centres(np.array([cell]))[0] * unit
+    x, y = middle = lattice.centres(np.array([cell]))[0] * unit
     corners = list(lattice.polygon(cell) * unit - middle)
     for mark, (_, start, end) in zip(own[-len(corners) :], threes(corners), strict=True):
         if mark:
-            band = start * outer, end * outer, end * _INNER, start * _INNER
-            loop = tuple((float(x), float(y)) for x, y in band)
-            at = middle[0], middle[1]
-            yield Patch(at, (loop,), shown[mark].colour, palette.HOLE, 0.6, 0, mark)
+            band = scenes.polygon([start * outer, end * outer, end * _INNER, start * _INNER])
+            yield Patch((x, y), band, shown[mark].colour, palette.HOLE, 0.6, 0, mark)
             depth = (outer - _INNER) * room / 2
             yield from _written(middle + (start + end) * (outer + _INNER) / 4, shown[mark], depth)
     for mark, arrow, way in zip(own[: -len(corners)], "↑↓", (-1, 1), strict=False):
         if mark:
-            at = middle[0], middle[1] + 0.13 * way * room
+            at = x, y + 0.13 * way * room
             yield from _badge(at, arrow + shown[mark].short, shown[mark].colour, 0.085 * room)
 
 
@@ -198,5 +184,5 @@ def _badge(at: Point, text: str, ink: Colour, size: float) -> list[Shape]:
         return []
     width, height = text_width(text, size) + 0.7 * size, 1.3 * size
     corner = at[0] - width / 2, at[1] - height / 2
-    box = Patch(corner, rectangle(width, height), ink, palette.PAPER, 1, 0.4 * size)
+    box = Patch(corner, scenes.rectangle(width, height), ink, palette.PAPER, 1, 0.4 * size)
     return [box, Words(at, text, size, palette.ink_on(ink), bold=True)]

@@ -13,7 +13,7 @@ from exactcover.grids import Cell
 from exactcover.grids.stick import STICK
 from exactcover.pictures import marks, palette, scenes
 from exactcover.pictures.charts import Chart
-from exactcover.pictures.lattices import Lattice, lattice_of
+from exactcover.pictures.lattices import Lattice, bounds, lattice_of
 from exactcover.pictures.marks import SMALLEST_WORDS
 from exactcover.pictures.palette import Colour
 from exactcover.pictures.places import places_of
@@ -41,7 +41,7 @@ def layers(chart: Chart, unit: float) -> list[Scene]:
         for symbol, cells, colour in symbols:
             shapes += layer.mark(symbol, cells, colour)
         shapes += [*layer.edges(), *layer.words(), *layer.corner_words()]
-        (left, top), (width, height) = layer.lattice.bounds(*chart.board.extent[-2:])
+        (left, top), (width, height) = bounds(layer.lattice, *chart.board.extent[-2:])
         inner = Inset((-left * unit, -top * unit), Scene(0, 0, list(shapes)))
         drawn.append(Scene(width * unit, height * unit, [inner]).padded(margin(unit)))
     return drawn
@@ -105,7 +105,7 @@ class _Layer:
         return self.lattice.centres(self.places.cells[places]) * self.unit
 
     def _colours(self, cells: Ints) -> list[Colour]:
-        return [(red, green, blue) for red, green, blue in self.chart.colours[cells].tolist()]
+        return list(map(tuple, self.chart.colours[cells].tolist()))
 
     def ground(self) -> Iterator[Shape]:
         """The tray, the cells that no piece hides, and the holes."""
@@ -149,7 +149,7 @@ class _Layer:
     def marked_sides(self) -> Iterator[Shape]:
         """The marks on the pieces' sides. Those above and below a cube are written in it."""
         chart = self.chart
-        for placement in chart.cover.placements if chart.looks else ():
+        for placement in chart.placements if chart.looks else ():
             numbers = chart.numbers(placement.cells)
             for number, own in zip(numbers.tolist(), placement.edges, strict=False):
                 if self.inside[number]:
@@ -246,7 +246,7 @@ class _Layer:
     def _tab(self, side: Any, outward: Any, colour: Colour) -> Iterator[Shape]:
         root, tip = side - 0.05 * outward, side.mean(axis=0) + 0.26 * outward
         corners = [root[0], tip, root[1], root[1] - 0.06 * outward, root[0] - 0.06 * outward]
-        yield Patch((0, 0), (tuple((float(x), float(y)) for x, y in corners),), colour)
+        yield Patch((0, 0), scenes.polygon(corners), colour)
         edge = palette.mixed(colour, palette.INK, 0.6)
         yield Lines(np.array([[root[0], tip], [tip, root[1]]]), edge, max(0.8, self.unit / 32))
 

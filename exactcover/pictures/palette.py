@@ -11,13 +11,12 @@ from numpy.typing import NDArray
 if TYPE_CHECKING:
     from exactcover.tiling.pieces import Piece
 
-Colour = tuple[int, int, int]
+Colour = tuple[int, ...]  # red, green and blue
 Colours = NDArray[np.uint8]  # one colour a row
 
 
 def rgb(code: str) -> Colour:
-    red, green, blue = bytes.fromhex(code)
-    return red, green, blue
+    return tuple(bytes.fromhex(code))
 
 
 def code(colour: Colour) -> str:
@@ -86,8 +85,7 @@ def ink_on(colour: Colour) -> Colour:
 
 def mixed(colour: Colour, other: Colour, share: float) -> Colour:
     """``colour`` with a ``share`` of ``other`` in it."""
-    red, green, blue = (round(a + (b - a) * share) for a, b in zip(colour, other, strict=True))
-    return red, green, blue
+    return tuple(round(a + (b - a) * share) for a, b in zip(colour, other, strict=True))
 
 
 def along(stops: Sequence[Colour], shares: Any) -> Colours:

@@ -9,14 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from exactcover.grids import Cell, Grid
+from exactcover.grids import Cell, Grid, shifted
 from exactcover.pictures import palette
 from exactcover.pictures.characters import COLUMNS, Stencil
-from exactcover.pictures.charts import Entry, Figure
+from exactcover.pictures.charts import Entry, Figure, Style
 from exactcover.pictures.lattices import lattice_of
 from exactcover.pictures.palette import Colour, Colours
 from exactcover.pictures.places import SYMBOLS
 from exactcover.pictures.tilings import TilingChart
+from exactcover.tiling import drawings
 from exactcover.tiling.placements import Placement
 from exactcover.tiling.plane import PlaneAnswer
 from exactcover.tiling.tilings import Tiling
@@ -28,8 +29,9 @@ _PALE = 0.55  # the share of paper in the colour of a repetition
 _RINGS = palette.RED, palette.YELLOW, palette.GREEN, palette.SKY, palette.BLUE, palette.PIECES[6]
 
 
-def figure(answer: PlaneAnswer, *, as_text: bool = False) -> Figure:
+def figure(answer: PlaneAnswer, style: Style) -> Figure:
     charts: list[TilingChart] = []
+    as_text = style.as_text
     if answer.tiling and answer.lattice:
         charts.append(PeriodChart(answer, answer.tiling, answer.lattice, as_text))
     elif answer.patch:
@@ -58,19 +60,11 @@ class _PlaneChart(TilingChart):
     ) -> None:
         puzzle = answer.puzzle
         corner = np.min([cell for placement in placements for cell in placement.cells], axis=0)
-        (down, aside), (_, across) = puzzle.grid.translations
-        laps = (down - int(corner[0])) // down
-        left = int(corner[1]) + laps * aside
-        shift = laps * down, laps * aside + (across - left) // across * across
+        shift = puzzle.grid.to_origin((corner - 1).tolist())
         moved = [_shifted(placement, shift) for placement in placements]
-        cells = np.array([cell for placement in moved for cell in placement.cells])
-        drawing = np.full(cells.max(axis=0), ".")
-        drawing[tuple(cells.T - 1)] = "#"
-        grid = puzzle.keys.get("grid", puzzle.grid.name)
-        board = puzzle.replace(board="\n".join(map("".join, drawing)), grid=grid)
-        if (
-            answer.piece is not None
-        ):  # so that it needs no name, and its copies can differ in colour
+        drawing = drawings.written({cell: "#" for placement in moved for cell in placement.cells})
+        board = puzzle.replace(board=drawing, grid=puzzle.keys.get("grid", puzzle.grid.name))
+        if answer.piece is not None:  # so that it needs no name, and its copies differ in colour
             board.pieces = tuple(each for each in puzzle.pieces if each.name == answer.piece)
         super().__init__(Tiling(board, moved), caption=caption)
         self.groups = groups
@@ -105,7 +99,7 @@ class PeriodChart(_PlaneChart):
         return np.array(strong + pale, np.uint8)[self.groups]
 
     def edges(self) -> list[tuple[Any, Colour]]:
-        return [self.outline(self.tiling.placements[: self.size])]
+        return [self.outline(self.placements[: self.size])]
 
     def key(self) -> list[Entry]:
         return [*super().key(), Entry("One period is outlined.")]
@@ -133,8 +127,8 @@ class CoronaChart(_PlaneChart):
 
     def edges(self) -> list[tuple[Any, Colour]]:
         """Marks have colours of their own, so there the coronas are outlined instead."""
-        ends = np.flatnonzero(np.diff(self.groups)) + 1 if self.looks else ()
-        return [self.outline(self.tiling.placements[:end]) for end in ends]
+        ends = (np.flatnonzero(np.diff(self.groups)) + 1).tolist() if self.looks else ()
+        return [self.outline(self.placements[:end]) for end in ends]
 
     def key(self) -> list[Entry]:
         """The colours repeat, so the first round of them is enough."""
@@ -159,8 +153,8 @@ class CoronaChart(_PlaneChart):
         return [Entry("the centre", sign="#")]
 
 
-def _shifted(placement: Placement, shift: Cell) -> Placement:
-    cells = tuple((row + shift[0], column + shift[1]) for row, column in placement.cells)
+def _shifted(placement: Placement, shift: Sequence[int]) -> Placement:
+    cells = tuple(shifted(cell, shift) for cell in placement.cells)
     return Placement(placement.piece, cells).marked(placement.edges)
 
 

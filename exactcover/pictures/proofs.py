@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import combinations_with_replacement, islice, product
 from math import pi, prod
@@ -11,11 +12,11 @@ import numpy as np
 
 from exactcover.pictures import palette
 from exactcover.pictures.characters import Glyphs, Stencil
-from exactcover.pictures.charts import Entry, Figure, HoleChart, MarkedChart
+from exactcover.pictures.charts import Chart, Entry, Figure, HoleChart, MarkedChart, Style
 from exactcover.pictures.lattices import lattice_of
 from exactcover.pictures.palette import Colour, Colours
-from exactcover.pictures.places import SYMBOLS, Cover
-from exactcover.pictures.scenes import Discs, Lines, Patch, Scene, Shape, Words
+from exactcover.pictures.places import SYMBOLS
+from exactcover.pictures.scenes import Discs, Lines, Patch, Scene, Shape, Words, polygon
 from exactcover.pictures.tilings import TilingChart
 from exactcover.tiling.certificate import Case, Certificate, Walk
 from exactcover.tiling.puzzle import Puzzle
@@ -48,14 +49,14 @@ _SOME = Entry("only some cells", palette.ORANGE, "○", "ring")
 _NO_CELL = _ENTRIES[False]._replace(label="no cell")
 
 
-def figure(proof: Certificate) -> Figure:
+def figure(proof: Certificate, style: Style) -> Figure:
     puzzle, title = proof.subject, "Why there is no tiling"
-    assert isinstance(puzzle, Puzzle)
-    if puzzle.family:
-        return Figure(title, [], argument=proof.argument)
+    is_plain = style.as_text and not (proof.marks or proof.cases)
+    if is_plain or not isinstance(puzzle, Puzzle) or puzzle.family:
+        return Figure(title, argument=proof.argument)
     if proof.walk:
         chart = WalkChart(puzzle, proof, proof.walk)
-        return Figure(title, [chart], argument=proof.argument, diagram=_diagram(proof.walk))
+        return Figure(title, [chart], argument=proof.argument, diagram=diagram(proof.walk))
     places = prod(puzzle.board.extent)
     charts = [ProofChart(puzzle, proof)] if proof.marks or places <= _PLAIN_CELLS else []
     cases = [CaseChart(puzzle, case) for case in proof.cases]
@@ -123,13 +124,9 @@ class CaseChart(MarkedChart):
     """The pieces that a case places, numbered in order, and the cell that ends it."""
 
     def __init__(self, puzzle: Puzzle, case: Case) -> None:
-        super().__init__(puzzle, case.caption)
+        super().__init__(puzzle, case.caption, [*puzzle.given, *case.placements])
         self.case = case
         self.groups = [(_DEAD, self.numbers(case.dead)), (_GAP, self.numbers(case.gaps))]
-
-    @cached_property
-    def cover(self) -> Cover:
-        return Cover(self.puzzle, [*self.puzzle.given, *self.case.placements])
 
     @cached_property
     def colours(self) -> Colours:
@@ -141,7 +138,7 @@ class CaseChart(MarkedChart):
     @cached_property
     def words(self) -> dict[int, str]:
         firsts = self.cover.firsts[len(self.puzzle.given) :].tolist()
-        numbers = self.shown_numbers()
+        numbers = self.shown_numbers
         turns = {
             cell: f"{turn}:{numbers[cell]}" if cell in numbers else str(turn)
             for turn, cell in enumerate(firsts, 1)
@@ -166,28 +163,14 @@ class WalkChart(ProofChart):
         self.walk = walk
         start = self.numbers([walk.strides[0].cell])
         self.groups = [(_MARKS[1]._replace(label="the walk starts and ends here"), start)]
-
-    @cached_property
-    def _ends(self) -> list[Any]:
-        """The two corners of each stride."""
-        strides, grid = self.walk.strides, self.board.grid
-        corners = lattice_of(grid).corners_of(np.array([stride.cell for stride in strides]))
-        sides = [grid.neighbours(stride.cell).index(stride.outside) for stride in strides]
-        return [
-            own[[side, (side + 1) % len(own)]] for own, side in zip(corners, sides, strict=True)
-        ]
-
-    @cached_property
-    def corner_words(self) -> dict[tuple[int, int], str]:
-        walk, words = self.walk, {}
-        for stride, ends in zip(walk.strides, self._ends, strict=True):
-            x, y = ends[0].tolist()
-            words[x, y] = walk.point_name(stride.point) + str(stride.total) * (walk.modulus > 1)
-        return words
+        lattice = lattice_of(self.board.grid)
+        self._ends = np.array([lattice.side(each.cell, each.outside) for each in walk.strides])
+        for stride, (x, y) in zip(walk.strides, self._ends[:, 0].tolist(), strict=True):
+            self.corner_words[x, y] = state_name(walk, stride.point, stride.total)
 
     def edges(self) -> list[tuple[Any, Colour]]:
-        moves, ends = np.array([stride.move for stride in self.walk.strides]), np.array(self._ends)
-        return [(ends[moves == n], move_colour(n)) for n in range(len(self.walk.moves))]
+        moves = np.array([stride.move for stride in self.walk.strides])
+        return [(self._ends[moves == n], move_colour(n)) for n in range(len(self.walk.moves))]
 
     def key(self) -> list[Entry]:
         moves = enumerate(self.walk.moves)
@@ -195,11 +178,15 @@ class WalkChart(ProofChart):
         return key + super().key()
 
 
+def state_name(walk: Walk, point: int, total: int) -> str:
+    return walk.point_name(point) + str(total) * (walk.modulus > 1)
+
+
 def move_colour(number: int) -> Colour:
     return _MOVE_COLOURS[number % len(_MOVE_COLOURS)]
 
 
-def _diagram(walk: Walk) -> Scene | None:
+def diagram(walk: Walk) -> Scene | None:
     """The points on a circle, and an arrow for each move that changes the point or the total."""
     n_points = len(walk.moves[0].to)
     if n_points > _MOST_DRAWN_POINTS:
@@ -236,11 +223,11 @@ def _diagram(walk: Walk) -> Scene | None:
 
 def _arrow(path: Any, colour: Colour) -> list[Shape]:
     heading = (path[-1] - path[-3]) / abs(path[-1] - path[-3])
-    head = _pairs(path[-1] + heading * np.array([1, -9 + 4j, -9 - 4j])).tolist()
+    head = _pairs(path[-1] + heading * np.array([1, -9 + 4j, -9 - 4j]))
     shaft = _pairs(path[:-1])
     return [
         Lines(np.stack([shaft[:-1], shaft[1:]], axis=1), colour, 1.8),
-        Patch((0, 0), (tuple((x, y) for x, y in head),), colour),
+        Patch((0, 0), polygon(head), colour),
     ]
 
 
@@ -248,13 +235,22 @@ def _pairs(points: Any) -> Any:
     return np.column_stack([np.real(points), np.imag(points)])
 
 
-def of_sizes(sizes: Sizes) -> Figure:
-    argument = " ".join([sizes.statement, *sizes.reasons])
+def of_sizes(sizes: Sizes, style: Style) -> Figure:
     title = "Which rectangles have a tiling" + " with one cell missing" * sizes.missing
-    return Figure(title, [SizeTable(sizes)], [*examples(sizes), *primes(sizes)], argument)
+    table, examples, primes = SizeTable(sizes), _examples(sizes), _primes(sizes)
+    if not style.as_text:
+        argument = " ".join([sizes.statement, *sizes.reasons])
+        return Figure(title, [table], [*examples, *primes], argument)
+    first = "The primes:"
+    if len(primes) < len(sizes.primes):
+        first = f"The first {len(primes)} of the {len(sizes.primes)} primes:"
+    blocks: list[str | Sequence[Chart]] = [[table], "\n".join(sizes.reasons)]
+    for heading, charts in (("Which cell may be missing:", examples), (first, primes)):
+        blocks += [heading, charts] if charts else []
+    return Figure(title, argument=sizes.statement, blocks=blocks)
 
 
-def primes(sizes: Sizes) -> list[TilingChart]:
+def _primes(sizes: Sizes) -> list[TilingChart]:
     """With a cell missing there may be hundreds, so only the first few."""
     drawn = list(sizes.tilings.items())[: _MOST_PRIMES if sizes.missing else None]
     charts = [TilingChart(tiling, None, f"{m}×{n}", 0) for (m, n, *_), tiling in drawn]
@@ -263,15 +259,12 @@ def primes(sizes: Sizes) -> list[TilingChart]:
     return charts
 
 
-def examples(sizes: Sizes) -> list[HoleChart]:
+def _examples(sizes: Sizes) -> list[HoleChart]:
     """The first sizes from 3×3 on at which it matters which cell is missing."""
     sides = range(3, _SIDE // 2 + 1) if sizes.missing else ()
     pairs = sorted(combinations_with_replacement(sides, 2), key=prod)
-    charts = []
-    for m, n in islice((size for size in pairs if _entry(sizes, *size) is _SOME), _MOST_EXAMPLES):
-        charts.append(HoleChart(sizes.holes(m, n)))
-        charts[-1].caption = f"{m}×{n}"
-    return charts
+    first = islice((size for size in pairs if _entry(sizes, *size) is _SOME), _MOST_EXAMPLES)
+    return [HoleChart(sizes.holes(m, n), f"{m}×{n}") for m, n in first]
 
 
 def _entry(sizes: Sizes, m: int, n: int) -> Entry:
@@ -303,7 +296,10 @@ class SizeTable(MarkedChart):
     def ground(self) -> palette.Colours:
         return np.full((self.board.size, 3), palette.PAPER, np.uint8)
 
-    def text(self) -> list[str]:
+    def text_key(self, stencil: Stencil) -> list[Entry]:
+        return [entry._replace(colour=None) for entry in self.key()]
+
+    def lines(self) -> list[str]:
         """Without the outlines that a board has, which would leave no room for the headings."""
         signs = np.full(self.board.size, "", object)
         for entry, numbers in self.groups:

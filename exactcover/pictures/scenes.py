@@ -5,7 +5,6 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from html import escape
 from math import dist
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
@@ -146,6 +145,18 @@ def flowed(scenes: Sequence[Scene], width: float, gap: float, leading: float) ->
     return stacked([beside(row, gap) for row in rows], leading)
 
 
+def polygon(corners: Any) -> tuple[Loop]:
+    """The loops of a `Patch`, from an array of points."""
+    return (tuple(map(tuple, np.asarray(corners).tolist())),)
+
+
+def around(points: Any, shapes: Iterable[Shape]) -> Scene:
+    """``shapes``, in the smallest scene that holds an array of ``points``."""
+    points = np.reshape(points, (-1, 2))
+    (left, top), (width, height) = points.min(axis=0).tolist(), np.ptp(points, axis=0).tolist()
+    return Scene(width, height, [Inset((-left, -top), Scene(0, 0, list(shapes)))])
+
+
 def rectangle(width: float, height: float) -> tuple[Loop]:
     return (((0, 0), (width, 0), (width, height), (0, height)),)
 
@@ -176,11 +187,6 @@ def _char_width(char: str) -> float:
 def one_line(text: str) -> str:
     """Users' text with nothing in it that a terminal or an XML parser would act on."""
     return printable(text).replace("\n", "\\n")
-
-
-def markup(text: str) -> str:
-    """Users' text for an element or an attribute of SVG."""
-    return escape(one_line(text))
 
 
 def decimal(value: float) -> str:

@@ -16,7 +16,7 @@ from exactcover.grids import CUBE, Cell, Grid, shifted
 from exactcover.pictures import palette
 from exactcover.pictures.charts import Chart
 from exactcover.pictures.palette import Colour, Colours
-from exactcover.pictures.scenes import Discs, Inset, Lines, Patch, Scene, Shape, threes
+from exactcover.pictures.scenes import Discs, Lines, Patch, Scene, Shape, around, threes
 
 # Azimuth and elevation. Isometric suits cubes and prisms, but lines up the cells of other grids.
 _ISOMETRIC = pi / 4, atan(sqrt(0.5))
@@ -107,10 +107,7 @@ def _drawn(body: _Body, frame: Ints, unit: float) -> Scene:
     outer = _corners(body.grid, frame) @ _view(body.grid)[0] * unit
     if radius := body.grid.radius * unit * _ENLARGED:
         outer = outer.mean(axis=1, keepdims=True) + np.array([[-radius], [radius]])
-    outer = outer.reshape(-1, 2)
-    (left, top), (width, height) = outer.min(axis=0).tolist(), np.ptp(outer, axis=0).tolist()
-    inner = Scene(width, height, list((_balls if body.grid.radius else _polyhedra)(body, unit)))
-    return Scene(width + 4, height + 4, [Inset((2 - left, 2 - top), inner)])
+    return around(outer, (_balls if body.grid.radius else _polyhedra)(body, unit)).padded(2)
 
 
 def _balls(body: _Body, unit: float) -> Iterator[Shape]:
@@ -162,6 +159,4 @@ def _exposed(body: _Body) -> Iterator[tuple[int, tuple[float, ...], Floats]]:
 
 
 def _lit(colour: Any, shade: float) -> Colour:
-    red, green, blue = colour.tolist()
-    towards = palette.INK if shade > 0 else palette.PAPER
-    return palette.mixed((red, green, blue), towards, abs(shade))
+    return palette.mixed(colour.tolist(), palette.INK if shade > 0 else palette.PAPER, abs(shade))

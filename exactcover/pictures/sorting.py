@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exactcover.core.arrays import Floats, Ints, Rows
+from exactcover.core.arrays import Floats, Ints, Rows, scrambled
 from exactcover.core.errors import Unsupported
 from exactcover.grids import SQUARE, TRIANGLE, Grid, Shape
 from exactcover.pictures import palette
@@ -73,10 +73,8 @@ def by(colour_by: str | None, puzzle: Puzzle, cells_of: Rows, pieces: Ints) -> S
 
 
 def by_piece(puzzle: Puzzle, pieces: Ints) -> Sorting:
-    own, has_shapes = (
-        letters(puzzle),
-        puzzle.grid.planar and "unlisted shapes" not in puzzle.features,
-    )
+    own = letters(puzzle)
+    has_shapes = puzzle.grid.planar and "unlisted shapes" not in puzzle.features
     entries = {
         number: Entry(
             puzzle.pieces[number].name,
@@ -125,15 +123,11 @@ def _way(puzzle: Puzzle, name: str, shape: Shape, kind: int) -> Entry:
 
 def _fingerprints(puzzle: Puzzle, cells_of: Rows, pieces: Ints) -> Ints:
     """A number for each placement that a shift does not change."""
-    if not len(pieces):
-        return pieces
     cells = puzzle.board.cells[cells_of.values]
     firsts = cells[cells_of.starts[:-1]]
     offsets = cells - np.repeat(firsts, cells_of.sizes(), axis=0)
-    mixed = offsets @ np.array([0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 1][-cells.shape[1] :])
-    for _ in range(2):
-        mixed = (mixed ^ (mixed >> 29)) * 0x369DEA0F31A53F85
-    sums = np.add.reduceat(mixed, cells_of.starts[:-1])
+    packed = offsets @ np.array([0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 1][-cells.shape[1] :])
+    sums = cells_of.sums(scrambled(packed).view(np.int64))
     return np.asarray(sums + len(puzzle.grid.kinds) * pieces + puzzle.grid.kind(list(firsts.T)))
 
 

@@ -3,93 +3,49 @@
 from __future__ import annotations
 
 import re
-import textwrap
+import sys
 import unicodedata
 from collections.abc import Sequence
-from functools import singledispatch
 from itertools import zip_longest
-from math import prod
+from textwrap import TextWrapper
 
-from exactcover.core import limits
 from exactcover.core.errors import printable
 from exactcover.grids import cell_text
-from exactcover.pictures import diagrams, figures, marks, palette
-from exactcover.pictures.characters import COLUMNS, stencil_of, tinted
+from exactcover.pictures import diagrams, marks, palette
+from exactcover.pictures.characters import COLUMNS, in_ascii, stencil_of, tinted
 from exactcover.pictures.charts import Chart, Entry, Figure, merged
 from exactcover.pictures.scenes import one_line, wrapped
-from exactcover.tiling.certificate import Certificate
-from exactcover.tiling.plane import PlaneAnswer
-from exactcover.tiling.puzzle import Puzzle
-from exactcover.tiling.sizes import Sizes
 
 _GAP = "   "
 _NARROWEST_ARGUMENT = 36
 _ESCAPES = re.compile("\x1b\\[[0-9;]*m")
 
 
-def of_result(
-    result: object, colour: bool, colour_by: str | None, captions: Sequence[str] | None
-) -> str:
-    """A result as text. Unlike a picture, it needs no board to draw."""
-    own = _without_figure(result, colour)
-    return own or _of_figure(figures.figure(result, colour_by, captions), colour)
-
-
-@singledispatch
-def _without_figure(result: object, colour: bool) -> str:
-    """The text of a result whose picture would not serve. Most have none."""
-    return ""
-
-
-@_without_figure.register(Certificate)
-def _of_certificate(proof: Certificate, colour: bool) -> str:
-    return "" if proof.marks or proof.cases else "\n".join(_paragraph(proof.argument))
-
-
-@_without_figure.register(Puzzle)
-def _of_puzzle(puzzle: Puzzle, colour: bool) -> str:
-    return repr(puzzle) if puzzle.family or prod(puzzle.board.extent) > limits.CELLS else ""
-
-
-@_without_figure.register(PlaneAnswer)
-def _of_plane(answer: PlaneAnswer, colour: bool) -> str:
-    from exactcover.pictures import plane
-
-    return _of_figure(plane.figure(answer, as_text=True), colour)
-
-
-def _of_figure(figure: Figure, colour: bool) -> str:
+def written(figure: Figure, colour: bool, encoding: str | None = None) -> str:
+    """In characters that ``encoding`` has: by default, that of standard output."""
     lines = _section(figure.charts, colour)
     room = COLUMNS - max(map(_width, lines), default=0) - len(_GAP)
     if figure.argument and lines and room >= _NARROWEST_ARGUMENT:
-        lines = _abreast([lines, _paragraph(figure.argument, room)])
+        lines = _abreast([lines, paragraph(figure.argument, room)])
     elif figure.argument:
-        lines += [*[""] * bool(lines), *_paragraph(figure.argument)]
-    if figure.details:
-        lines += ["", *_section(figure.details, colour)]
-    return "\n".join(lines)
+        lines += [*[""] * bool(lines), *paragraph(figure.argument)]
+    for block in filter(None, [figure.details, *figure.blocks]):
+        if isinstance(block, str):
+            lines += ["", *(line for each in block.split("\n") for line in paragraph(each))]
+        else:
+            lines += ["", *_section(block, colour)]
+    text = "\n".join(lines)
+    try:
+        text.encode(encoding or getattr(sys.stdout, "encoding", None) or "utf-8")
+    except UnicodeError:
+        return in_ascii(text)
+    return text
 
 
-@_without_figure.register(Sizes)
-def _of_sizes(result: Sizes, colour: bool) -> str:
-    from exactcover.pictures import proofs
-
-    table, primes = proofs.SizeTable(result), proofs.primes(result)
-    blocks = [_paragraph(result.statement), table.text() + _key(table.key(), False)]
-    blocks.append([line for reason in result.reasons for line in _paragraph(reason)])
-    first = "The primes:"
-    if len(primes) < len(result.primes):
-        first = f"The first {len(primes)} of the {len(result.primes)} primes:"
-    sections: dict[str, Sequence[Chart]]
-    sections = {"Which cell may be missing:": proofs.examples(result), first: primes}
-    blocks += [
-        [title, "", *_section(charts, colour)] for title, charts in sections.items() if charts
-    ]
-    return "\n\n".join("\n".join(block) for block in blocks if block)
-
-
-def _paragraph(text: str, width: int = COLUMNS) -> list[str]:
-    return textwrap.wrap(printable(text), width, break_on_hyphens=False, break_long_words=False)
+def paragraph(text: str, width: int = COLUMNS, indent: str = "") -> list[str]:
+    """Its later lines have twice the ``indent`` of the first."""
+    wrapper = TextWrapper(width, indent, 2 * indent, break_on_hyphens=False, break_long_words=False)
+    return wrapper.wrap(printable(text))
 
 
 def _section(charts: Sequence[Chart], colour: bool) -> list[str]:
@@ -100,14 +56,16 @@ def _section(charts: Sequence[Chart], colour: bool) -> list[str]:
     regions = dict.fromkeys(region for chart in charts for region in chart.puzzle.regions)
     conditions = [f"{marks.condition(r)}: {' '.join(map(cell_text, r.cells))}" for r in regions]
     key = _key(merged(keys, most=62), colour) if any(keys) else []
-    return lines + key + [line for each in conditions for line in _paragraph(each)]
+    return lines + key + [line for each in conditions for line in paragraph(each)]
 
 
 def _block(chart: Chart, colour: bool) -> tuple[list[str], list[Entry]]:
     """A chart under its caption, and its key."""
     stencil = stencil_of(chart.board)
     lines, key = ["(an empty board)"], chart.text_key(stencil)
-    if chart.looks and (squares := diagrams.squares(chart, colour)):
+    if own := chart.lines():
+        lines = own
+    elif chart.looks and (squares := diagrams.squares(chart, colour)):
         lines, key = squares[0], key + squares[1]
     elif sticks := diagrams.sticks(chart, colour):
         lines = sticks + diagrams.listed(chart, stencil.width)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from math import dist
@@ -62,78 +63,72 @@ def document(pages: Sequence[Scene], title: str) -> str:
 
 
 def _picture(scene: Scene) -> str:
-    writer = _Writer()
     lines, n_points = [], 0
     for origin, shape in scene.flattened():
-        for line in writer.commands(origin, shape):
+        for line in _commands(origin, shape):
             lines.append(line)
             if (n_points := n_points + line.count("(")) > _MOST_POINTS:
                 raise Unsupported("this picture is too large for TeX's memory: write a .pdf file")
-    colours = [f"\\definecolor{{ec{name}}}{{HTML}}{{{name}}}" for name in writer.colours]
+    used = dict.fromkeys(re.findall("=ec([0-9A-F]{6})", " ".join(lines)))
+    colours = [f"\\definecolor{{ec{name}}}{{HTML}}{{{name}}}" for name in used]
     frame = f"\\useasboundingbox (0,0) rectangle {_point((0, 0), (scene.width, scene.height))};"
-    return _PICTURE.format(
-        unit=scenes.POINTS_PER_PIXEL,
-        type=_TYPE,
-        body="\n".join([*colours, frame, *lines]),
-    )
+    body = "\n".join([*colours, frame, *lines])
+    return _PICTURE.format(unit=scenes.POINTS_PER_PIXEL, type=_TYPE, body=body)
 
 
-class _Writer:
-    def __init__(self) -> None:
-        self.colours: dict[str, None] = {}  # those that have been used
+def _commands(origin: Point, shape: scenes.Shape) -> Iterator[str]:
+    match shape:
+        case Patch(at, loops, fill, stroke, width, rounding):
+            origin = origin[0] + at[0], origin[1] + at[1]
+            options = _paint(fill, stroke, width)
+            if rounding and loops:
+                shortest = min(dist(a, b) for loop in loops for a, b, _ in scenes.threes(loop))
+                options += f", rounded corners={_length(min(rounding, shortest / 2))}"
+            paths = [" -- ".join(_point(origin, p) for p in loop) for loop in loops]
+            yield f"\\path[{options}] {' '.join(f'{path} -- cycle' for path in paths)};"
+        case Lines(ends, stroke, width):
+            lines = [f"{_point(origin, a)} -- {_point(origin, b)}" for a, b in ends.tolist()]
+            for start in range(0, len(lines), _LINES_PER_PATH):
+                path = " ".join(lines[start : start + _LINES_PER_PATH])
+                yield f"\\path[{_paint(None, stroke, width)}] {path};"
+        case Discs(centres, radius, fill, stroke, width):
+            options, size = _paint(fill, stroke, width), _length(radius)
+            for centre in centres.tolist():
+                yield f"\\path[{options}] {_point(origin, centre)} circle ({size});"
+        case Words((x, y), text, size, fill, anchor, bold):
+            scale = decimal(size * scenes.POINTS_PER_PIXEL / _TYPE)
+            options = f"anchor={_ANCHORS[anchor]}, scale={scale}, text={_colour(fill)}"
+            place = _point(origin, (x, y + scenes.HALF_CAPITAL * size))
+            content = "\\bfseries " * bold + "".join(map(_escaped, scenes.one_line(text)))
+            yield f"\\node[{options}] at {place} {{{content}}};"
+        case Bitmap():
+            yield from _pixels(origin, shape)
 
-    def commands(self, origin: Point, shape: scenes.Shape) -> Iterator[str]:
-        match shape:
-            case Patch(at, loops, fill, stroke, width, rounding):
-                origin = origin[0] + at[0], origin[1] + at[1]
-                options = self._paint(fill, stroke, width)
-                if rounding and loops:
-                    shortest = min(dist(a, b) for loop in loops for a, b, _ in scenes.threes(loop))
-                    options += f", rounded corners={_length(min(rounding, shortest / 2))}"
-                paths = [" -- ".join(_point(origin, p) for p in loop) for loop in loops]
-                yield f"\\path[{options}] {' '.join(f'{path} -- cycle' for path in paths)};"
-            case Lines(ends, stroke, width):
-                lines = [f"{_point(origin, a)} -- {_point(origin, b)}" for a, b in ends.tolist()]
-                for start in range(0, len(lines), _LINES_PER_PATH):
-                    path = " ".join(lines[start : start + _LINES_PER_PATH])
-                    yield f"\\path[{self._paint(None, stroke, width)}] {path};"
-            case Discs(centres, radius, fill, stroke, width):
-                options, size = self._paint(fill, stroke, width), _length(radius)
-                for centre in centres.tolist():
-                    yield f"\\path[{options}] {_point(origin, centre)} circle ({size});"
-            case Words((x, y), text, size, fill, anchor, bold):
-                scale = decimal(size * scenes.POINTS_PER_PIXEL / _TYPE)
-                options = f"anchor={_ANCHORS[anchor]}, scale={scale}, text={self._colour(fill)}"
-                place = _point(origin, (x, y + scenes.HALF_CAPITAL * size))
-                content = "\\bfseries " * bold + "".join(map(_escaped, scenes.one_line(text)))
-                yield f"\\node[{options}] at {place} {{{content}}};"
-            case Bitmap():
-                yield from self._pixels(origin, shape)
 
-    def _pixels(self, origin: Point, bitmap: Bitmap) -> Iterator[str]:
-        """A rectangle for each run of one colour, outlined so that no seam shows."""
-        pixels = np.asarray(bitmap.pixels)
-        width, height = bitmap.size[0] / pixels.shape[1], bitmap.size[1] / pixels.shape[0]
-        origin = origin[0] + bitmap.at[0], origin[1] + bitmap.at[1]
-        for y, row in enumerate(pixels):
-            x = 0
-            for (red, green, blue), run in groupby(row.tolist()):
-                corner = _point(origin, (x * width, y * height))
-                x += len(list(run))
-                options = self._paint((red, green, blue), (red, green, blue), 0.3)
-                far = _point(origin, (x * width, (y + 1) * height))
-                yield f"\\path[{options}] {corner} rectangle {far};"
+def _pixels(origin: Point, bitmap: Bitmap) -> Iterator[str]:
+    """A rectangle for each run of one colour, outlined so that no seam shows."""
+    pixels = np.asarray(bitmap.pixels)
+    width, height = bitmap.size[0] / pixels.shape[1], bitmap.size[1] / pixels.shape[0]
+    origin = origin[0] + bitmap.at[0], origin[1] + bitmap.at[1]
+    for y, row in enumerate(pixels):
+        x = 0
+        for colour, run in groupby(row.tolist()):
+            corner = _point(origin, (x * width, y * height))
+            x += len(list(run))
+            options = _paint(colour, colour, 0.3)
+            far = _point(origin, (x * width, (y + 1) * height))
+            yield f"\\path[{options}] {corner} rectangle {far};"
 
-    def _paint(self, fill: Colour | None, stroke: Colour | None, width: float) -> str:
-        options = [f"fill={self._colour(fill)}"] if fill else []
-        if stroke:
-            options += [f"draw={self._colour(stroke)}", f"line width={_length(width)}"]
-        return ", ".join(options)
 
-    def _colour(self, colour: Colour) -> str:
-        name = code(colour)[1:].upper()
-        self.colours[name] = None
-        return f"ec{name}"
+def _paint(fill: Colour | None, stroke: Colour | None, width: float) -> str:
+    options = [f"fill={_colour(fill)}"] if fill else []
+    if stroke:
+        options += [f"draw={_colour(stroke)}", f"line width={_length(width)}"]
+    return ", ".join(options)
+
+
+def _colour(colour: Colour) -> str:
+    return f"ec{code(colour)[1:].upper()}"
 
 
 def _escaped(char: str) -> str:

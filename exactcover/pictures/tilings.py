@@ -13,9 +13,9 @@ from exactcover.grids import SQUARE, TRIANGLE
 from exactcover.pictures import palette, sorting
 from exactcover.pictures.characters import Glyphs, Stencil
 from exactcover.pictures.charts import Chart, Entry, Mark, Ramp
-from exactcover.pictures.palette import Colours
-from exactcover.pictures.places import SYMBOLS, Cover, letters, places_of, short_names
-from exactcover.pictures.sorting import Heights, Sorting
+from exactcover.pictures.palette import Colour, Colours
+from exactcover.pictures.places import SYMBOLS, letters, places_of, short_names
+from exactcover.pictures.sorting import Sorting
 from exactcover.tiling.tilings import Tiling
 
 _MANY_DOMINOES = 200  # from here on the four types show more than single pieces do
@@ -29,23 +29,33 @@ class TilingChart(Chart):
     def __init__(
         self, tiling: Tiling, colour_by: str | None = None, caption: str = "", turn: int = 0
     ) -> None:
-        super().__init__(tiling.puzzle, caption)
-        self.tiling = tiling
+        super().__init__(tiling.puzzle, caption, tiling.placements)
         self.turn = turn
         self.hides_gaps = len(tiling) > 0
         self.is_one_piece = len(tiling) == 1 and tiling.covered == self.board.size and bool(caption)
         self.asked = colour_by is not None
         self.colour_by = colour_by or self._usual_colouring()
-        if self.colour_by == "level" and tiling.levels is None:
-            raise Unsupported("only a tiling from the induction engine has levels")
-        if self.amounts is not None and len(self.amounts):
-            low, high = self._range
-            stops = palette.LEVELS if self.colour_by == "level" else palette.HEIGHTS
+        if self.colour_by == "level":
+            if tiling.levels is None:
+                raise Unsupported("only a tiling from the induction engine has levels")
+            self._set_ramp(np.asarray(tiling.levels, np.float64), palette.LEVELS)
+        elif self.colour_by == "height":
+            corners, values, means = sorting.heights(self.cover)
+            self._set_ramp(means, palette.HEIGHTS)
+            if len(values) <= _FEW_CORNERS:
+                heights = zip(corners.tolist(), values.tolist(), strict=True)
+                self.corner_words = {(x, y): str(height) for (x, y), height in heights}
+
+    def _set_ramp(self, amounts: Floats, stops: tuple[Colour, ...]) -> None:
+        """Colours are to show each placement's amount."""
+        if len(amounts):
+            low, high = self._range = int(np.floor(amounts.min())), int(np.ceil(amounts.max()))
+            self._amounts, self._shares = amounts, (amounts - low) / max(1, high - low)
             ticks = range(low, high + 1) if 0 < high - low < 12 else (low, high)
             self.ramp = Ramp(str(self.colour_by), stops, tuple(map(str, ticks)))
 
     def _usual_colouring(self) -> str | None:
-        puzzle, count = self.puzzle, len(self.tiling)
+        puzzle, count = self.puzzle, len(self.placements)
         if self.has_piece_colours:
             return "piece"
         if count >= _MANY_DOMINOES and sorting.are_dimers(puzzle, SQUARE):
@@ -57,38 +67,11 @@ class TilingChart(Chart):
         return None
 
     @cached_property
-    def cover(self) -> Cover:
-        return Cover(self.puzzle, self.tiling.placements)
-
-    @cached_property
     def sorting(self) -> Sorting | None:
         """The kinds that have a colour each, unless colours show an amount or nothing."""
         if self.colour_by is None:  # without asking for the pieces, which may be very many
             return None
         return sorting.by(self.colour_by, self.puzzle, self.cover.cells_of, self.cover.pieces)
-
-    @cached_property
-    def amounts(self) -> Floats | None:
-        """Each placement's level or height."""
-        if self.colour_by == "level":
-            return np.asarray(self.tiling.levels, np.float64)
-        return self._heights.of_placements if self.colour_by == "height" else None
-
-    @cached_property
-    def _heights(self) -> Heights:
-        return sorting.heights(self.cover)
-
-    @cached_property
-    def _range(self) -> tuple[int, int]:
-        assert self.amounts is not None
-        return int(np.floor(self.amounts.min())), int(np.ceil(self.amounts.max()))
-
-    @cached_property
-    def _shares(self) -> Floats:
-        """How far up the range each placement's amount is."""
-        assert self.amounts is not None
-        low, high = self._range
-        return (self.amounts - low) / max(1, high - low)
 
     def placement_colours(self) -> Colours:
         if self.ramp:
@@ -141,7 +124,7 @@ class TilingChart(Chart):
         words = self.labels()
         if self.is_tagged and "?" not in self._short_names:  # there are names enough
             words |= {cell: self.tags[self.cover.owners[cell]] for cell in self._middles()}
-        for cell, number in self.shown_numbers().items():
+        for cell, number in self.shown_numbers.items():
             words[cell] = f"{words[cell]}:{number}" if words.get(cell) else number
         return {place: word for place, word in words.items() if word}
 
@@ -157,14 +140,6 @@ class TilingChart(Chart):
         distances = ((places - centres[parts]) ** 2).sum(axis=1)
         order = np.lexsort((distances, parts))
         return list(cells[order][np.unique(parts[order], return_index=True)[1]].tolist())
-
-    @cached_property
-    def corner_words(self) -> dict[tuple[int, int], str]:
-        if self.colour_by != "height" or len(self._heights.values) > _FEW_CORNERS:
-            return {}
-        corners, values, _ = self._heights
-        pairs = zip(corners.tolist(), values.tolist(), strict=True)
-        return {(x, y): str(height) for (x, y), height in pairs}
 
     def marks(self) -> list[Mark]:
         under = [
@@ -203,18 +178,13 @@ class TilingChart(Chart):
         for number in self.cover.given:
             signs[number] += "*" if len(signs[number]) < stencil.width else ""
         glyphs = self.spread(signs, stencil)
-        if self.puzzle.labels or self.board.colours or self._is_numbered:
-            self.write_board(glyphs, stencil)
+        self.write_board(glyphs, stencil)
         return glyphs
 
-    @cached_property
-    def _is_numbered(self) -> bool:
-        return any(placement.numbers for placement in self.cover.placements)
-
     def _signs(self, stencil: Stencil) -> list[str]:
-        if self.ramp and self.amounts is not None:
+        if self.ramp:
             if self._writes_amounts(stencil):
-                return [f"{amount:.0f}" for amount in np.floor(self.amounts + 0.5) + 0.0]
+                return [f"{amount:.0f}" for amount in np.floor(self._amounts + 0.5) + 0.0]
             return list(map(str, (self._shares * 9.999).astype(int).tolist()))
         if self.asked and self.sorting:
             signs = {kind: entry.sign for kind, entry in self.sorting.entries.items()}
@@ -243,7 +213,7 @@ class TilingChart(Chart):
             key = [Entry("{}: 0 is {}, 9 is {}".format(self.colour_by, *self._range))]
         elif self.asked and self.sorting:
             key = list(self.sorting.entries.values())
-        elif self._is_numbered or (self.looks and not self.needs_names):
+        elif self.shown_numbers or (self.looks and not self.needs_names):
             key = []
         elif len(self.named) > 1 and self._writes_tags(stencil):
             key = self._unclear(self._text_names)

@@ -4,32 +4,23 @@ from __future__ import annotations
 
 from base64 import b64encode
 from functools import lru_cache
+from html import escape
 from math import ceil
 
 from exactcover.pictures import scenes
 from exactcover.pictures.palette import PAPER, Colour, code
-from exactcover.pictures.scenes import (
-    Bitmap,
-    Discs,
-    Inset,
-    Lines,
-    Loop,
-    Patch,
-    Point,
-    Scene,
-    Words,
-    decimal,
-    markup,
-)
+from exactcover.pictures.scenes import Bitmap, Discs, Lines, Patch, Point, Scene, Words, decimal
 
 _FONTS = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 
 
-def svg(scene: Scene, title: str, paper: bool = True) -> str:
+def svg(scene: Scene, title: str = "", paper: bool = False) -> str:
+    """By default its words are its title, and it has no background, as suits a web page."""
+    title = title or scene.words()
     width, height = ceil(scene.width), ceil(scene.height)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" role="img" aria-label="{markup(title)}" '
+        f'viewBox="0 0 {width} {height}" role="img" aria-label="{_markup(title)}" '
         f'font-family="{_FONTS}" stroke-linecap="round" stroke-linejoin="round">',
         *([f'<rect width="{width}" height="{height}" fill="{code(PAPER)}"/>'] if paper else []),
         *map(_element, scene.shapes),
@@ -38,11 +29,11 @@ def svg(scene: Scene, title: str, paper: bool = True) -> str:
     return "\n".join(parts)
 
 
-def _element(shape: scenes.Shape | Inset) -> str:
+def _element(shape: scenes.Shape | scenes.Inset) -> str:
     match shape:
         case Patch(at, loops, fill, stroke, width, rounding, title):
             start = f'<path d="M{_pair(at)}{_path(loops, rounding)}"{_paint(fill, stroke, width)}'
-            return f"{start}><title>{markup(title)}</title></path>" if title else f"{start}/>"
+            return f"{start}><title>{_markup(title)}</title></path>" if title else f"{start}/>"
         case Lines(ends, stroke, width):
             path = "".join(f"M{_pair(start)}L{_pair(end)}" for start, end in ends.tolist())
             return f'<path d="{path}"{_paint(None, stroke, width)}/>'
@@ -57,11 +48,11 @@ def _element(shape: scenes.Shape | Inset) -> str:
             return (
                 f'<text x="{decimal(x)}" y="{decimal(y + scenes.HALF_CAPITAL * size)}" '
                 f'font-size="{decimal(size)}" text-anchor="{anchor}" fill="{code(fill)}"{weight}>'
-                f"{markup(text)}</text>"
+                f"{_markup(text)}</text>"
             )
         case Bitmap():
             return _image(shape)
-        case Inset(at, scene):
+        case scenes.Inset(at, scene):
             inner = "\n".join(map(_element, scene.shapes))
             return f'<g transform="translate({_pair(at)})">{inner}</g>' if any(at) else inner
 
@@ -78,7 +69,7 @@ def _image(bitmap: Bitmap) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _path(loops: tuple[Loop, ...], rounding: float) -> str:
+def _path(loops: tuple[scenes.Loop, ...], rounding: float) -> str:
     """Relative moves, so that all copies of a shape share them."""
     parts = []
     pen = 0.0, 0.0
@@ -106,3 +97,8 @@ def _paint(fill: Colour | None, stroke: Colour | None, width: float) -> str:
 
 def _pair(point: Point) -> str:
     return f"{decimal(point[0])} {decimal(point[1])}"
+
+
+def _markup(text: str) -> str:
+    """Users' text for an element or an attribute."""
+    return escape(scenes.one_line(text))

@@ -22,6 +22,7 @@ CUT_SHORT = b'{"status": "limit"}\n'  # the last line of a list that a limit sto
 _CLAUSES_MARK = "c The clauses of a DRUP proof by exactcover"
 _ANSWERS_MARK = "The answers to the challenge cards"
 _HEAD = 1000  # bytes
+_CARDS = "Challenge cards"
 
 
 def save(
@@ -173,18 +174,13 @@ class Writer:
     def _cards(self, cards: Sequence[Any]) -> None:
         from exactcover.pictures.cards import sheets
 
-        if (beside := self.answers_file()) is None:
-            from exactcover.pictures import pdf
-
-            pages = sheets(cards, paged=True) + sheets(cards, answers=True, paged=True)
-            self.write(pdf.document(pages, "Challenge cards", pdf.A4))
-            return
-        (questions,), (answers,) = sheets(cards), sheets(cards, answers=True)
-        self._pair(
-            pictures.encoded(questions, "Challenge cards", self.ending),
-            beside,
-            pictures.encoded(answers, _ANSWERS_MARK, self.ending),
-        )
+        beside = self.answers_file()
+        questions, answers = (sheets(cards, answers=a, paged=not beside) for a in (False, True))
+        if beside is None:
+            self.write(pictures.encoded(questions + answers, _CARDS, "pdf", on_a4=True))
+        else:
+            other = pictures.encoded(answers, _ANSWERS_MARK, self.ending)
+            self._pair(pictures.encoded(questions, _CARDS, self.ending), beside, other)
 
     def _pair(self, content: str | bytes, beside: Path, other: str | bytes) -> None:
         """The file takes its place only once the one beside it has its own."""

@@ -78,6 +78,7 @@ class Certificate(Drawable):
     ``cases`` to draw, and a boundary argument has its ``walk``.
     """
 
+    drawn_by = "proofs.figure"
     subject: Puzzle | Problem
     kind: str
     reason: str

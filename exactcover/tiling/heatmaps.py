@@ -42,6 +42,8 @@ class Heatmap(Drawable, Mapping[Placement, Fraction | float]):
     The arrays, with a row for each placement, are the pictures' view.
     """
 
+    drawn_by = "heatmaps.figure"
+    has_colourings = True
     cells_of: Rows  # rising rows of puzzle.board.cells
     piece_of: Ints  # a place in puzzle.pieces
     shares: Floats  # the probabilities, rounded

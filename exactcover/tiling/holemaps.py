@@ -26,6 +26,7 @@ class HoleMap(Drawable):
     cells.
     """
 
+    drawn_by = "charts.of_holes"
     puzzle: Puzzle
     cells: tuple[Cell, ...]
     undecided: tuple[Cell, ...] = ()

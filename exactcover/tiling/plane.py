@@ -54,6 +54,8 @@ class PlaneAnswer(Drawable):
     ``verdict`` is "periodic", "none" or "undecided". The attributes of other verdicts are ``None``.
     """
 
+    drawn_by = "plane.figure"
+
     def __init__(self, puzzle: Puzzle, document: dict[str, Any]) -> None:
         self.puzzle, self._document = puzzle, document
         self.verdict: str = document["verdict"]

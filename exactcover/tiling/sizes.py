@@ -36,6 +36,7 @@ class Sizes(Drawable):
     it is about the rectangles that lack one cell.
     """
 
+    drawn_by = "proofs.of_sizes"
     puzzle: Puzzle
     tilings: Mapping[tuple[int, ...], Tiling]
     complete: bool

@@ -39,6 +39,8 @@ class Tiling(Drawable):
     take it apart, and a `level`.
     """
 
+    drawn_by = "figures.of_tiling"
+    has_colourings = True
     objective: int | None = None
     bound: int | None = None
     optimal: bool | None = None
@@ -138,12 +140,6 @@ class Card(Drawable):
             "difficulty": self.difficulty,
             "tiling": self.tiling.to_json(),
         }
-
-    def __str__(self) -> str:
-        return str(self.puzzle)
-
-    def _repr_svg_(self) -> str | None:
-        return self.puzzle._repr_svg_()
 
     def __repr__(self) -> str:
         return f"<Card: {len(self.given)} placed, difficulty {self.difficulty}>"

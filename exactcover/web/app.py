@@ -193,6 +193,5 @@ def save() -> Response:
     if kind == "yaml":
         return Response(puzzle_files.dumps(inputs.puzzle(fields)), mimetype="application/yaml")
     result, colour_by = _shown(fields)
-    if kind == "svg":
-        return Response(pictures.svg(result, colour_by=colour_by), mimetype="image/svg+xml")
-    return Response(pictures.png(result, colour_by=colour_by), mimetype="image/png")
+    mimetype = "image/svg+xml" if kind == "svg" else "image/png"
+    return Response(pictures.rendered(result, kind, colour_by=colour_by), mimetype=mimetype)

@@ -16,7 +16,7 @@ from exactcover.pictures import layout, marks, palette, vector
 from exactcover.pictures.diagrams import FACES
 from exactcover.pictures.lattices import lattice_of
 from exactcover.pictures.places import short_names
-from exactcover.pictures.scenes import Scene, beside
+from exactcover.pictures.scenes import beside
 from exactcover.tiling import catalogue, given, values
 from exactcover.tiling.marks import keys_of, outline
 from exactcover.tiling.puzzle import Puzzle
@@ -92,7 +92,8 @@ def _swatch(
     grid: Grid, faces: Sequence[Shape], colour: palette.Colour, looks: Looks, name: str
 ) -> str:
     unit = marks.unit_for(looks, grid) if looks and grid.planar else _SWATCH
-    return svg(beside([layout.piece(grid, face, colour, unit, looks) for face in faces], 4), name)
+    drawn = [layout.piece(grid, face, colour, unit, looks) for face in faces]
+    return vector.svg(beside(drawn, 4), name)
 
 
 def of_held(puzzle: Puzzle, name: str, turn: int) -> dict[str, Any]:
@@ -132,7 +133,7 @@ def _spots(grid: Grid, shape: Shape) -> dict[str, Any]:
     ends = [np.roll(lattice.polygon(cell), -side, axis=0)[:2] for cell, side in outer]
     diagram = layout.piece(grid, shape, palette.BARE, _DIAGRAM / lattice.room**0.7)
     return {
-        "diagram": svg(diagram, "The piece"),
+        "diagram": vector.svg(diagram, "The piece"),
         "sides": spots("side", np.mean(ends, axis=1)),
         "middles": spots("cell", lattice.centres(np.array(shape.cells))),
     }
@@ -170,7 +171,3 @@ def model(
 
 def rounded(point: Any) -> list[float]:
     return [round(x, 4) for x in point]
-
-
-def svg(scene: Scene, title: str) -> str:
-    return vector.svg(scene, title, paper=False)

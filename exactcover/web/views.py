@@ -20,9 +20,9 @@ from exactcover.core.errors import ExactCoverError
 from exactcover.formats import library, puzzle_files
 from exactcover.grids import GRIDS, Cell, Grid
 from exactcover.grids.stick import STICK
-from exactcover.pictures import figures, layout, painting, solids
+from exactcover.pictures import figures, layout, painting, solids, vector
 from exactcover.pictures.charts import Chart
-from exactcover.pictures.lattices import lattice_of
+from exactcover.pictures.lattices import bounds, lattice_of
 from exactcover.pictures.tilings import TilingChart
 from exactcover.tiling import board_specs, catalogue, rules
 from exactcover.tiling.puzzle import Puzzle
@@ -139,7 +139,7 @@ def _frame(puzzle: Puzzle) -> dict[str, Any]:
     states |= dict.fromkeys(states if board.all_optional else board.optional, "optional")
     states |= dict.fromkeys(board.removed, "hole")
     places = np.argwhere(board.slots) + 1
-    polygons = lattice.polygons(places) - lattice.bounds(*board.extent[-2:])[0]
+    polygons = lattice.polygons(places) - bounds(lattice, *board.extent[-2:])[0]
     if board.grid is STICK:  # narrowed across the stick, so that they look like it
         centres = polygons.mean(axis=1, keepdims=True)
         polygons = (
@@ -178,17 +178,15 @@ def picture(result: object, colour_by: str | None = None) -> dict[str, Any] | No
     unit = layout.unit_for([chart])
     details = layout.boards(figure.details) + ([figure.diagram] if figure.diagram else [])
     sheet = layout.boards(figure.charts) if len(figure.charts) > 1 else []
-    solid = not chart.board.grid.planar
+    solid = None if chart.board.grid.planar else solids.isometric(chart, unit)
     return {
-        "layers": [piece_views.svg(layer, figure.title) for layer in painting.layers(chart, unit)],
-        "solid": piece_views.svg(solids.isometric(chart, unit), "The same, as a solid")
-        if solid
-        else None,
-        "model": _model_of_chart(chart, getattr(result, "moves", None)) if solid else None,
-        "sheet": [piece_views.svg(scene, scene.words()) for scene in sheet],
-        "key": _key(figure.charts),
-        "details": [piece_views.svg(scene, scene.words()) for scene in details],
-        "detailsKey": _key(figure.details),
+        "layers": [vector.svg(layer, figure.title) for layer in painting.layers(chart, unit)],
+        "solid": solid and vector.svg(solid, "The same, as a solid"),
+        "model": solid and _model_of_chart(chart, getattr(result, "moves", None)),
+        "sheet": list(map(vector.svg, sheet)),
+        "key": list(map(vector.svg, layout.legend(figure.charts))),
+        "details": list(map(vector.svg, details)),
+        "detailsKey": list(map(vector.svg, layout.legend(figure.details))),
     }
 
 
@@ -200,10 +198,6 @@ def colourings(result: object) -> list[str]:
             figures.figure(result, colour_by)
             possible.append(colour_by)
     return possible
-
-
-def _key(charts: Sequence[Chart]) -> list[str]:
-    return [piece_views.svg(scene, scene.words()) for scene in layout.legend(charts)]
 
 
 def _model_of_chart(chart: Chart, moves: Sequence[Move] | None) -> dict[str, Any]:
@@ -236,7 +230,7 @@ def _move_words(chart: Chart, move: Move) -> str:
     assert isinstance(chart, TilingChart)
     names = []
     for number in move.pieces:
-        name, tag = chart.cover.placements[number].piece, chart.tags[number]
+        name, tag = chart.placements[number].piece, chart.tags[number]
         names.append(name if tag in ("", *name.split("-")) else f"{name} ({tag})")
     way = " and ".join(ways[x > 0] for ways, x in zip(_WAYS, move.direction, strict=True) if x)
     if move.frees:

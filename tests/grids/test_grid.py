@@ -11,7 +11,6 @@ import numpy as np
 import pytest
 
 import exactcover as ec
-from exactcover import pictures
 from exactcover.checker import geometry
 from exactcover.grids import GRIDS, shifted
 from exactcover.pictures import bitmaps, figures
@@ -19,6 +18,7 @@ from exactcover.pictures.lattices import lattice_of
 from exactcover.proofs.checking import described
 from exactcover.tiling import drawings, given, symmetry
 from exactcover.tiling.polyforms import polyforms
+from tests.drawing import as_png, as_svg
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 BOARDS = {
@@ -197,8 +197,8 @@ def test_a_tiling_is_checked_drawn_and_read_back(grid):
     assert set(puzzle.replace(given=given.write_letters(puzzle, tiling)).given) == set(tiling)
     assert set("ABC") <= set(str(tiling))
     for result in (puzzle, tiling):
-        assert pictures.svg(result).startswith("<svg")
-    assert pictures.png(tiling).startswith(b"\x89PNG")
+        assert as_svg(result).startswith("<svg")
+    assert as_png(tiling).startswith(b"\x89PNG")
     chart = figures.figure(tiling).charts[0]
     layers = np.array([layer.shapes[0].pixels for layer in bitmaps.layers(chart, 12)])
     x, y = (lattice_of(grid).centres(puzzle.board.cells) * 12).astype(int).T

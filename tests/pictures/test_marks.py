@@ -12,6 +12,7 @@ from exactcover import pictures
 from exactcover.pictures import figures, painting
 from exactcover.pictures.scenes import Patch, Words
 from tests.commands import exactcover
+from tests.drawing import as_svg
 
 SKEWED = {  # a square and two triangles, in rows that no drawing sets off exactly
     "cells": [[[0, 0], [4, 0], [4, 4], [0, 4]], [[0, 4], [4, 4], [1, 7]], [[4, 4], [5, 7], [1, 7]]],
@@ -97,21 +98,21 @@ def test_text_writes_marks_round_each_square_and_shortens_them_to_fit():
 @pytest.mark.parametrize("grid", ["hex", "triangle", "kite"])
 def test_text_lists_the_marks_of_other_cells_as_a_file_does(grid):
     puzzle = lone_piece(grid)
-    assert ", ".join(puzzle.keys["pieces"][0]["edges"]) in pictures.text(ec.solve(puzzle))
+    assert ", ".join(puzzle.keys["pieces"][0]["edges"]) in str(ec.solve(puzzle))
 
 
 def test_a_cube_shows_all_six_marks():
     die = {"name": "die", "shape": "#", "edges": list("abcdef")}
     tiling = ec.solve(ec.Puzzle("1x1x1", [die], orientations="fixed"))
-    assert {"↑a", "↓b", *"cdef"} <= set(re.findall(r">([^<>]+)</text>", pictures.svg(tiling)))
-    assert "above a, below b, back c, right d, front e, left f" in pictures.text(tiling)
+    assert {"↑a", "↓b", *"cdef"} <= set(re.findall(r">([^<>]+)</text>", as_svg(tiling)))
+    assert "above a, below b, back c, right d, front e, left f" in str(tiling)
 
 
 def test_marks_stay_text():
     card = {"name": "c", "shape": "#", "edges": ["<b>", "\x1b[2J", "<b>", "\x1b[2J"]}
     tiling = ec.solve(ec.Puzzle("1x1", [card]))
-    assert "<b>" not in pictures.svg(tiling)
-    assert "\x1b" not in pictures.text(tiling) + pictures.svg(tiling)
+    assert "<b>" not in as_svg(tiling)
+    assert "\x1b" not in str(tiling) + as_svg(tiling)
 
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")

@@ -10,6 +10,7 @@ from PIL import Image
 import exactcover as ec
 from exactcover import pictures
 from tests.commands import exactcover
+from tests.drawing import as_png, as_svg
 
 FILE = """
 board: 2x3
@@ -27,8 +28,8 @@ def test_a_painted_piece_has_its_colour_in_every_picture(paint, board):
     puzzle = ec.Puzzle(board, [{"name": "monomino", "paint": paint}])
     tiling = ec.solve(puzzle)
     for result in (tiling, puzzle.replace(given=tiling.placements[:1])):
-        assert 'fill="#008080"' in pictures.svg(result)
-        colours = Image.open(io.BytesIO(pictures.png(result))).convert("RGB").getcolors(2**24)
+        assert 'fill="#008080"' in as_svg(result)
+        colours = Image.open(io.BytesIO(as_png(result))).convert("RGB").getcolors(2**24)
         assert (0, 128, 128) in {colour for _, colour in colours}
     assert "48;5;30m" in pictures.text(tiling, True)  # the nearest of a terminal's 256
     assert (
@@ -58,7 +59,7 @@ def test_the_pieces_of_a_file_are_drawn(tmp_path):
 
 
 def test_a_block_is_not_lettered_with_a_digit():
-    picture = pictures.svg(ec.solve(ec.load("calendar", remove=["Jan", "4"])))
+    picture = as_svg(ec.solve(ec.load("calendar", remove=["Jan", "4"])))
     assert ">2x3</text>" in picture
     assert ">2</text>" not in picture
 

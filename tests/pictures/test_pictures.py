@@ -24,6 +24,7 @@ from exactcover.pictures import (
 from exactcover.pictures.lattices import lattice_of
 from exactcover.pictures.places import Cover
 from exactcover.tiling import given
+from tests.drawing import as_png, as_svg
 from tests.puzzling import brute_tilings, centre, random_puzzle, touching
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -61,10 +62,10 @@ def test_every_result_of_every_puzzle_has_every_form(seed):
     tilings = [ec.Tiling(puzzle, sorted(tiling)) for tiling in brute_tilings(puzzle)]
     results = [tilings[:3], ec.heatmap(puzzle)] if tilings else [ec.prove(puzzle)]
     for result in [puzzle, *results]:
-        assert ET.fromstring(pictures.svg(result)).tag == f"{SVG}svg"
+        assert ET.fromstring(as_svg(result)).tag == f"{SVG}svg"
         assert pictures.text(result, True, encoding="ascii").isascii()
     if seed < 8:
-        assert Image.open(io.BytesIO(pictures.png(results[-1]))).format == "PNG"
+        assert Image.open(io.BytesIO(as_png(results[-1]))).format == "PNG"
 
 
 @pytest.mark.parametrize("board", ["triangle:3", "hexagon:2,3,2"])
@@ -88,7 +89,7 @@ def test_a_bitmap_has_each_cells_colour_at_its_centre(grid):
 
 def test_a_large_tiling_is_a_small_file():
     tiling = ec.solve(ec.Puzzle("256x256", "L-tromino", remove=[(1, 1)]), engine="induction")
-    drawn = pictures.svg(tiling, colour_by="level")
+    drawn = as_svg(tiling, colour_by="level")
     assert len(drawn) < 500_000
     assert ET.fromstring(drawn).find(f".//{SVG}image") is not None
 
@@ -180,7 +181,7 @@ def test_heights_step_as_thurston_says_and_the_border_never_moves(keys, steps):
 def test_a_colouring_that_does_not_apply_is_declined(keys, colour_by, cause):
     tiling = ec.solve(ec.Puzzle(**{"pieces": "domino", **keys}), engine="dlx")
     with pytest.raises(ec.Unsupported, match=cause):
-        pictures.svg(tiling, colour_by=colour_by)
+        as_svg(tiling, colour_by=colour_by)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -197,13 +198,13 @@ def test_a_heat_maps_cells_show_the_frequencies_in_the_full_list(seed):
         assert np.allclose(probabilities.of(kind), true)
         assert ((probabilities.of(kind) % 1 == 0) == (true % 1 == 0)).all()
     assert np.allclose(sum(map(probabilities.of, probabilities.kinds), np.zeros(len(cells))), 1)
-    assert set(probabilities.forced.placements) == frozenset.intersection(*tilings)
+    assert set(probabilities.forced()) == frozenset.intersection(*tilings)
 
 
 def test_users_text_stays_text_in_svg():
     name = '<script>alert("&")</script>\x00'
     puzzle = ec.Puzzle("1x3", [{"name": name, "shape": "##"}, "monomino"], name=name, copies=1)
-    for drawn in (pictures.svg([ec.solve(puzzle)], captions=[name]), pictures.svg(puzzle)):
+    for drawn in (as_svg([ec.solve(puzzle)], captions=[name]), as_svg(puzzle)):
         tags = {element.tag.removeprefix(SVG) for element in ET.fromstring(drawn).iter()}
         assert tags <= {"svg", "rect", "g", "path", "title", "text"}
         assert "&lt;script&gt;alert(&quot;&amp;&quot;)" in drawn

@@ -6,13 +6,14 @@ import pytest
 
 import exactcover as ec
 from exactcover import pictures
+from tests.drawing import as_svg
 
 TRIANGLE = ec.Puzzle("triangle:9", [{"name": "tribone", "shape": "# # #"}], grid="hex")
 
 
 def test_cases_are_drawn_with_their_pieces_and_their_dead_cells():
     proof = ec.prove(ec.Puzzle("5x8", "Y-pentomino"))
-    text, svg = pictures.text(proof, encoding="utf-8"), pictures.svg(proof)
+    text, svg = pictures.text(proof, encoding="utf-8"), as_svg(proof)
     captions = [f"case {number + 1}" for number in range(len(proof.cases))]
     assert re.findall(r"case \d+", text) == re.findall(r"case \d+", svg) == captions
     assert text.count("×") == len(proof.cases) + 1  # and the key
@@ -35,12 +36,12 @@ def test_cases_are_drawn_with_their_pieces_and_their_dead_cells():
 def test_cases_are_drawn_on_any_board(puzzle):
     proof = ec.prove(puzzle, kind="cases")
     assert "case 1" in pictures.text(proof, colour=True)
-    assert "case 1" in pictures.svg(proof)
+    assert "case 1" in as_svg(proof)
 
 
 def test_a_walk_has_its_corners_and_its_diagram():
     proof = ec.prove(TRIANGLE, kind="boundary")
-    words = re.findall(r">([^<]+)</text>", pictures.svg(proof))
+    words = re.findall(r">([^<]+)</text>", as_svg(proof))
     corners = [f"{'ABCD'[stride.point]}{stride.total}" for stride in proof.walk.strides]
     assert [word for word in words if re.fullmatch(r"[A-D]\d", word)] == corners
     assert words[-4:] == list("ABCD")
@@ -55,4 +56,4 @@ def test_a_walk_is_drawn_on_every_flat_grid(grid):
     if grid in ("kite", "abolo"):
         puzzle = puzzle.replace(remove=puzzle.board.cells[:1].tolist())
     proof = ec.prove(puzzle, kind="boundary")
-    assert "going " in pictures.svg(proof)
+    assert "going " in as_svg(proof)

@@ -8,6 +8,7 @@ from exactcover import pictures
 from exactcover.pictures import places
 from exactcover.tiling.certificate import Certificate
 from exactcover.tiling.holemaps import HoleMap
+from tests.drawing import as_svg
 
 ESCAPE = re.compile("\x1b\\[[0-9;]*m")
 
@@ -178,7 +179,7 @@ def test_no_short_name_suggests_another_piece(names, short):
 
 def test_copies_in_a_solid_are_numbered_piece_by_piece():
     pieces = [{"name": "1x1x2", "copies": 2}, {"name": "2x1x2", "copies": 1}]
-    words = re.findall(r">([^<>]+)</text>", pictures.svg(ec.solve(ec.Puzzle("2x2x2", pieces))))
+    words = re.findall(r">([^<>]+)</text>", as_svg(ec.solve(ec.Puzzle("2x2x2", pieces))))
     assert {"A1", "A2", "B", "A: 1x1x2", "B: 2x1x2", "layer 1 (top)"} <= set(words)
 
 
@@ -187,7 +188,7 @@ def test_the_parts_of_a_dissection_have_no_names_and_differ_from_their_neighbour
     puzzle = ec.Puzzle(f"2x{size}", f"{size}-ominoes")
     rows = (tuple((row, column + 1) for column in range(size)) for row in (1, 2))
     tiling = ec.Tiling(puzzle, [ec.Placement(f"{size}-omino", cells) for cells in rows])
-    assert not re.search(r"\w", pictures.text(tiling))
-    svg = pictures.svg(tiling)
+    assert not re.search(r"\w", str(tiling))
+    svg = as_svg(tiling)
     assert "<text" not in svg
     assert len(set(re.findall(r'fill="(#\w+)"[^>]*><title>', svg))) == 2

@@ -8,8 +8,8 @@ import pytest
 from PIL import Image
 
 import exactcover as ec
-from exactcover import pictures
 from exactcover.grids import GRIDS
+from tests.drawing import as_png, as_svg
 from tests.web.visitor import cell
 
 PENTOMINOES = {"board": "6x10", "pieces": "pentominoes", "copies": 1}
@@ -195,9 +195,9 @@ def test_a_browser_draws_the_svg_as_pillow_draws_the_png(chromium):
     hexagon = ec.Puzzle("hexagon:2,2,2", "lozenge")
     page = chromium.new_page(device_scale_factor=2)
     for result in (ec.solve(torus), ec.solve(ec.Puzzle("2x2x2", "domino")), ec.heatmap(hexagon)):
-        page.set_content(pictures.svg(result))
+        page.set_content(as_svg(result))
         shot = Image.open(io.BytesIO(page.locator("svg").screenshot())).convert("RGB")
-        ours = Image.open(io.BytesIO(pictures.png(result))).crop((0, 0, *shot.size))
+        ours = Image.open(io.BytesIO(as_png(result))).crop((0, 0, *shot.size))
         apart = np.abs(np.array(shot.reduce(4), int) - np.array(ours.reduce(4), int)).max(axis=2)
         assert (apart > 64).mean() < 0.02
     page.close()

@@ -24,7 +24,7 @@ def is_picture(content: bytes) -> bool:
 def _png(result: object) -> bool:
     from exactcover import pictures
 
-    return is_picture(pictures.png(result))
+    return is_picture(pictures.rendered(result, "png"))
 
 
 def diamond(order: int) -> Timed:

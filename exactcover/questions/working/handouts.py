@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,12 +14,11 @@ import numpy as np
 from exactcover import pictures
 from exactcover.core.errors import printable
 from exactcover.grids import Cell
-from exactcover.pictures import painting, palette, scenes
-from exactcover.pictures.characters import COLUMNS, Glyphs, Stencil
+from exactcover.pictures import painting, palette, scenes, texts, vector
+from exactcover.pictures.characters import Glyphs, Stencil
 from exactcover.pictures.charts import Chart, Entry, Figure, Mark
 from exactcover.pictures.lattices import lattice_of
 from exactcover.pictures.palette import Colour, Colours
-from exactcover.pictures.places import Cover
 from exactcover.pictures.scenes import Inset, Lines, Scene, Words
 from exactcover.tiling.puzzle import Puzzle
 from exactcover.tiling.tilings import Placement, Tiling
@@ -58,16 +56,11 @@ class Step:
         return fields | ({} if self.tiling is None else {"tiling": self.tiling.to_json()})
 
     def for_page(self) -> dict[str, Any]:
-        from exactcover.pictures import vector
-
-        drawn = [
-            vector.svg(scene, scene.words() or self.title, paper=False) for scene in self._figures()
-        ]
         return {
             "title": self.title,
             "text": self.prose,
             "lines": list(map(_typeset, self.lines)),
-            "pictures": drawn,
+            "pictures": [vector.svg(each, each.words() or self.title) for each in self._figures()],
         }
 
     def blocks(self, heading: str) -> Iterator[Scene]:
@@ -84,14 +77,12 @@ class Step:
             yield scenes.stacked([Scene(WIDTH, 0), scenes.beside(row, _GAP)], 0)
 
     def _figures(self) -> list[Scene]:
-        return [
-            *self.drawings,
-            *([_table(self.table, self.matrix is not None)] if self.table else []),
-        ]
+        tables = [_table(self.table, self.matrix is not None)] if self.table else []
+        return [*self.drawings, *tables]
 
     def in_characters(self, heading: str) -> str:
-        lines = [heading, *_wrapped(self.prose, "")]
-        lines += [row for line in self.lines for row in _wrapped(line, "    ")]
+        lines = [heading, *texts.paragraph(self.prose)]
+        lines += [row for line in self.lines for row in texts.paragraph(line, indent="    ")]
         widths = [max(map(len, column)) for column in zip(*self.table, strict=True)]
         gap = " " if self.matrix is not None else "  "
         rows = [gap.join(map(str.rjust, row, widths)) for row in self.table]
@@ -106,7 +97,7 @@ class Step:
 
     def _repr_svg_(self) -> str:
         scene = scenes.stacked(list(self.blocks(self.title)), _GAP, align=0).padded(14)
-        return pictures.encoded(scene, self.title, "svg").decode()
+        return pictures.encoded([scene], self.title, "svg").decode()
 
 
 class Working(Sequence[Step]):
@@ -141,17 +132,11 @@ class Working(Sequence[Step]):
 
     def handout(self, ending: str) -> bytes:
         """The file in one of `pictures.FORMATS`: pages of A4 in PDF and TikZ, else one picture."""
-        if ending == "pdf":
-            from exactcover.pictures import pdf
-
-            return pdf.document(self._pages(_HEIGHT), self.title, pdf.A4)
-        if ending == "tex":
-            from exactcover.pictures import tikz
-
-            return tikz.document(
-                [page.padded(48) for page in self._pages(_HEIGHT)], self.title
-            ).encode()
-        return pictures.encoded(self._pages(None)[0].padded(24), self.title, ending)
+        if ending in ("svg", "png"):
+            pages = [self._pages(None)[0].padded(24)]
+        else:
+            pages = [page.padded(48) if ending == "tex" else page for page in self._pages(_HEIGHT)]
+        return pictures.encoded(pages, self.title, ending, on_a4=True)
 
     def _pages(self, height: float | None) -> list[Scene]:
         """A step starts a new page if that keeps it whole."""
@@ -178,11 +163,6 @@ def _typeset(line: str) -> str:
     """A formula with the signs of print, in place of those that algebra systems read."""
     line = re.sub(r"(?<=\d)\*(?=\d)", "×", line.replace(" >= ", " ≥ ").replace(" - ", " – "))
     return re.sub(r"(?<=\d)\*(?=[a-z])", " ", re.sub(r"(?<=\([kn])-(?=\d)", "–", line))
-
-
-def _wrapped(text: str, indent: str) -> list[str]:
-    indents = {"initial_indent": indent, "subsequent_indent": 2 * indent}
-    return textwrap.wrap(text, COLUMNS, break_on_hyphens=False, break_long_words=False, **indents)  # type: ignore[arg-type]
 
 
 def _table(rows: Sequence[Sequence[str]], is_matrix: bool) -> Scene:
@@ -242,15 +222,10 @@ class Sketch(Chart):
         cells: Mapping[Cell, tuple[Colour, str]] | None = None,
         caption: str = "",
     ) -> None:
-        super().__init__(puzzle, caption)
-        self._pieces = pieces
-        self._cells = dict(
-            zip(self.numbers(list(cells or ())).tolist(), (cells or {}).values(), strict=True)
-        )
-
-    @cached_property
-    def cover(self) -> Cover:
-        return Cover(self.puzzle, [Placement("", tuple(cells)) for cells, _, _ in self._pieces])
+        super().__init__(puzzle, caption, [Placement("", tuple(own)) for own, _, _ in pieces])
+        self._pieces, cells = pieces, cells or {}
+        self._cells = dict(zip(self.numbers(list(cells)).tolist(), cells.values(), strict=True))
+        self.words = {cell: word for cell, (_, word) in self._cells.items() if word}
 
     @cached_property
     def colours(self) -> Colours:
@@ -259,10 +234,6 @@ class Sketch(Chart):
         for cell, (colour, _) in self._cells.items():
             colours[cell] = colour
         return colours
-
-    @cached_property
-    def words(self) -> dict[int, str]:
-        return {cell: word for cell, (_, word) in self._cells.items() if word}
 
     def marks(self) -> list[Mark]:
         return []
@@ -300,5 +271,5 @@ def figures(sketches: Sequence[Sketch], unit: float, colour: bool) -> dict[str, 
     """The fields of a `Step` that show ``sketches``."""
     return {
         "drawings": [sketch.scene(unit) for sketch in sketches],
-        "characters": pictures.text(Figure("", sketches), colour) if sketches else "",
+        "characters": texts.written(Figure("", sketches), colour),
     }

@@ -120,7 +120,7 @@ def steps(
         lines=[board.word],
         drawings=[_drawn(grid, board, unit)],
     )
-    yield _meaning(proof, walk)
+    yield _meaning(walk)
     yield _pieces_do_nothing(grid, pieces, walk)
     states = board.states(walk, start.point)
     end, total = states[-1]
@@ -136,11 +136,11 @@ def steps(
     )
 
 
-def _meaning(proof: Certificate, walk: Walk) -> Step:
+def _meaning(walk: Walk) -> Step:
     n_points = len(walk.moves[0].to)
     lines = [f"{_name(2 * n)}: {told(walk, move)}" for n, move in enumerate(walk.moves)]
     total = f" Keep a total too, modulo {walk.modulus}, that starts at 0." * (walk.modulus > 1)
-    diagram = proofs.figure(proof).diagram
+    diagram = proofs.diagram(walk)
     return Step(
         "A meaning for the letters",
         f"Put a token on one of {some(n_points, 'point')}, {walk.point_name(0)} to "
@@ -180,7 +180,7 @@ def _name(letter: int) -> str:
 
 
 def _marks(walk: Walk, states: Sequence[tuple[int, int]]) -> list[str]:
-    return [walk.point_name(point) + str(total) * (walk.modulus > 1) for point, total in states]
+    return [proofs.state_name(walk, *state) for state in states]
 
 
 def _trail(walk: Walk, path: _Path, states: Sequence[tuple[int, int]]) -> str:
@@ -202,36 +202,24 @@ def _drawn(
     """The cells, with an arrow on each edge of the walk, and its letter or else ``corners``."""
     lattice = lattice_of(grid)
     polygons = lattice.polygons(np.array(path.cells)) * unit
-    origin, edge = polygons.min(axis=(0, 1)), unit * _side(grid)
+    edge = unit * _side(grid)
     shapes: list[Shape] = [
-        Patch((0, 0), (tuple(map(tuple, polygon)),), palette.BARE, palette.TRAY)
-        for polygon in (polygons - origin).tolist()
+        Patch((0, 0), scenes.polygon(each), palette.BARE, palette.TRAY) for each in polygons
     ]
-    starts = []
-    for (cell, outside), letter in zip(path.edges, path.letters, strict=True):
-        own, side = (
-            lattice.polygons(np.array([cell]))[0] * unit - origin,
-            grid.neighbours(cell).index(outside),
-        )
-        start, end = own[side], own[(side + 1) % len(own)]
+    sides = lattice.lengths(np.array([lattice.side(*each) for each in path.edges])) * unit
+    for (start, end), letter in zip(sides, path.letters, strict=True):
         along = (end - start) / np.hypot(*(end - start))
         middle, outwards = (start + end) / 2, along[::-1] * (1, -1)
         colour = palette.RIM if letter is None else proofs.move_colour(letter // 2)
-        head = middle + edge * np.array(
-            [0.13 * along, -0.09 * (along + outwards), -0.09 * (along - outwards)]
-        )
-        shapes += [
-            Lines(np.array([[start, end]]), colour, 2),
-            Patch((0, 0), (tuple(map(tuple, head.tolist())),), colour),
-        ]
+        head = np.array([0.13 * along, -0.09 * (along + outwards), -0.09 * (along - outwards)])
+        shapes.append(Lines(np.array([[start, end]]), colour, 2))
+        shapes.append(Patch((0, 0), scenes.polygon(middle + edge * head), colour))
         if letter is not None and not corners:
             x, y = (middle + 0.28 * edge * outwards).tolist()
             shapes.append(Words((x, y), _name(letter), 0.34 * edge, colour))
-        starts.append(start)
-    shapes.append(Discs(np.array(starts[:1]), (0.33 if corners else 0.13) * edge, palette.INK))
-    for (x, y), mark in zip(starts, corners, strict=False):
+    shapes.append(Discs(sides[:1, 0], (0.33 if corners else 0.13) * edge, palette.INK))
+    for (x, y), mark in zip(sides[:, 0], corners, strict=False):
         shapes.append(Discs(np.array([[x, y]]), 0.25 * edge, palette.PAPER, palette.FAINT, 0.8))
         shapes.append(Words((x, y), mark, min(0.3, 0.42 / scenes.text_width(mark, 1)) * edge))
-    width, height = np.ptp(polygons, axis=(0, 1)).tolist()
-    scene = Scene(width, height, list(shapes)).padded(0.5 * edge)
+    scene = scenes.around(polygons, shapes).padded(0.5 * edge)
     return scenes.stacked([scene, scenes.line(caption, 12)], 0) if caption else scene
