@@ -26,7 +26,15 @@ from exactcover.jit.declare import kernels_of, key_of
 
 ROOT = Path(__file__).resolve().parent.parent
 PYTHON = "3.11"  # later ones ask Windows about itself in a way that Wine 8 lacks
-SHORT = ["tests/test_platforms.py", "tests/jit/test_entry.py", "tests/jit/test_build.py"]
+KERNELS = "tests/jit/test_answers.py"
+SYSTEM = ("tests/test_platforms.py", "tests/jit/test_entry.py")
+# A test that takes ten minutes hangs: show where, and end its process.
+PYTEST = "-q -p no:cacheprovider -o faulthandler_timeout=600 -o faulthandler_exit_on_timeout=true"
+# Windows' clock moves 64 times a second, and Wine's all the time. Dask waits for it to stand still.
+COARSE_CLOCK = """\
+import functools, time
+time.time = functools.partial(lambda exact: exact() * 64 // 1 / 64, time.time)
+"""
 
 
 class Platform:
@@ -37,6 +45,7 @@ class Platform:
     conda: tuple[str, ...]
     wheels: str
     site_packages: str
+    short: Sequence[str]
     tests: Sequence[str]
 
     def __init__(self, folder: Path) -> None:
@@ -85,7 +94,7 @@ class Platform:
 class Windows(Platform):
     programs, debian = ("wine", "ld"), ("wine", "wine64", "binutils")
     conda, wheels, site_packages = ("win-64",), "x86_64-pc-windows-msvc", "Lib/site-packages"
-    tests = ("tests",)
+    short, tests = (KERNELS, *SYSTEM), ("tests",)
 
     def install(self) -> None:
         super().install()
@@ -99,6 +108,7 @@ class Windows(Platform):
         }
         if not (self.folder / "wine").exists():
             _run("winecfg", "-v", "win10", env=self.variables)
+        (self.prefix / self.site_packages / "sitecustomize.py").write_text(COARSE_CLOCK)
         # Rust's libraries, such as OxiDD, ask for random bytes by a name that Wine 8 lacks.
         (exports := self.folder / "forward.def").write_text(
             "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
@@ -121,7 +131,8 @@ class Arm(Platform):
     programs, debian = ("qemu-aarch64-static",), ("qemu-user-static",)
     conda = ("linux-aarch64", "sysroot_linux-aarch64>=2.28", "libstdcxx")
     wheels, site_packages = "aarch64-manylinux_2_28", f"lib/python{PYTHON}/site-packages"
-    tests = (*SHORT, "tests/engines/test_contract.py", "tests/test_library.py")
+    short = (KERNELS,)
+    tests = (KERNELS, *SYSTEM, "tests/engines/test_contract.py", "tests/test_library.py")
 
     def install(self) -> None:
         """Python takes a script for its own executable, so that its children run under qemu too."""
@@ -180,7 +191,7 @@ def main() -> int:
     text = argparse.RawDescriptionHelpFormatter
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=text, allow_abbrev=False)
     parser.add_argument("platform", choices=platforms)
-    parser.add_argument("--short", action="store_true", help="load every kernel, try the commands")
+    parser.add_argument("--short", action="store_true", help="only what .ci/run tries")
     parser.add_argument("--native", action="store_true", help="compile under qemu too")
     parser.add_argument("--folder", type=Path, help="keep what is installed here, for next time")
     options, tests = parser.parse_known_args()
@@ -190,8 +201,8 @@ def main() -> int:
         with closing(platforms[options.platform](folder)) as platform:
             platform.install()
             platform.compile(options.native)
-            tests = [*SHORT, *tests] if options.short else tests or platform.tests
-            return platform.python("-m", "pytest", "-q", "-p", "no:cacheprovider", *tests)
+            tests = [*platform.short, *tests] if options.short else tests or platform.tests
+            return platform.python("-m", "pytest", *PYTEST.split(), *tests)
 
 
 if __name__ == "__main__":

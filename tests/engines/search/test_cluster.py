@@ -1,6 +1,5 @@
 """Real Dask workers, in their own processes, on the loopback address."""
 
-import ctypes
 import logging
 import socket
 import sys
@@ -20,8 +19,6 @@ BITSET = engines.engine("bitset")
 
 @pytest.fixture(scope="module")
 def client():
-    if sys.platform == "win32" and hasattr(ctypes.CDLL("ntdll"), "wine_get_version"):
-        pytest.skip("Dask's workers do not start under Wine")
     with (
         distributed.LocalCluster(
             n_workers=2,
