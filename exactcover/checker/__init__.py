@@ -54,8 +54,6 @@ from exactcover.checker.terms import (
     Side,
     System,
     brief,
-    field,
-    listed,
 )
 
 __all__ = [
@@ -80,12 +78,12 @@ class Finding(NamedTuple):
 
 def check(subject: Puzzle | Family | System, answer: Mapping[str, Any], limits: Limits) -> Finding:
     """``answer`` is JSON as a command writes it. A proof may be a field of it, with a summary."""
-    outer = document = Document(answer)
+    outer = document = Document(dict(answer))
     for key in ("theorem", "certificate"):
         if isinstance(answer.get(key), dict) and "format" in answer[key]:
             document = Document(outer[key])
     holds = (_proof if "format" in document else _solution)(subject, document, limits)
-    for key in document.read & outer.keys() if document is not outer else ():
+    for key in document.read & outer.fields.keys() if document is not outer else ():
         if not _is_same(outer[key], document[key]):
             raise Rejected(f"'{key}' is not that of the proof beside it")
     name = document.get("format")
@@ -95,7 +93,7 @@ def check(subject: Puzzle | Family | System, answer: Mapping[str, Any], limits: 
         if (status, right) != ("limit", "ok"):
             raise Rejected(f"the status of this answer is '{right}', not {brief(status)}")
         outer.read.remove("status")
-    unread = [key for each in (outer, document) for key in each if key not in each.read]
+    unread = [key for each in (outer, document) for key in each.fields if key not in each.read]
     return Finding(holds, list(dict.fromkeys(unread)))
 
 
@@ -111,11 +109,11 @@ def _solution(subject: Puzzle | Family | System, document: Document, limits: Lim
     if isinstance(subject, System):
         if "options" not in document:
             raise Rejected("this is a tiling, and a problem with no board takes a list of options")
-        found = tilings.check_solution(subject, listed(document["options"], "'options'"))
+        found = tilings.check_solution(subject, document.listed("options"))
         return f"this is {found}{claims.check_goal(subject, document)}"
     if "tiling" not in document:
         raise Rejected("this is a list of options, and a puzzle takes a tiling")
-    entries = listed(document["tiling"], "'tiling'")
+    entries = document.listed("tiling")
     if "covered" in document:
         found = tilings.check_packing(subject, entries, document["covered"], limits)
         found += claims.check_covered(subject, document, Board(subject).size)
@@ -132,7 +130,7 @@ def _solution(subject: Puzzle | Family | System, document: Document, limits: Lim
 
 def _proof(subject: Puzzle | Family | System, document: Document, limits: Limits) -> str:
     name = document["format"]
-    if not isinstance(name, str) or name not in FORMATS or field(document, "version") != 1:
+    if not isinstance(name, str) or name not in FORMATS or document["version"] != 1:
         raise Rejected("'format' and 'version' name no format that this version knows")
     puzzle = subject.puzzle if isinstance(subject, Family) else subject
     unlisted = isinstance(puzzle, Puzzle) and any(piece.any_cells for piece in puzzle.pieces)
@@ -141,13 +139,13 @@ def _proof(subject: Puzzle | Family | System, document: Document, limits: Limits
     return FORMATS[name](subject, document, limits)
 
 
-def _certificate(subject: Puzzle | Family | System, document: Any, limits: Limits) -> str:
+def _certificate(subject: Puzzle | Family | System, document: Document, limits: Limits) -> str:
     if isinstance(subject, Family):
         return families.check_family(subject, document, limits)
     return certificates.check_certificate(subject, document, limits)
 
 
-FORMATS: dict[str, Callable[[Any, Any, Limits], str]] = {
+FORMATS: dict[str, Callable[[Any, Document, Limits], str]] = {
     "exactcover-certificate": _certificate,
     "exactcover-theorem": theorems.check_theorem,
     "exactcover-plane": plane.check_plane,

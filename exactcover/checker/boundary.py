@@ -13,18 +13,7 @@ from typing import TypeAlias
 
 from exactcover.checker.geometry import Board, Placer
 from exactcover.checker.grids import Grid
-from exactcover.checker.terms import (
-    Cell,
-    Limits,
-    Puzzle,
-    Rejected,
-    System,
-    brief,
-    cells_text,
-    field,
-    listed,
-    whole,
-)
+from exactcover.checker.terms import Cell, Document, Limits, Puzzle, Rejected, System, brief
 
 Edge: TypeAlias = tuple[Cell, Cell]  # the cells on the walker's right and left
 Letter: TypeAlias = tuple[Hashable, bool]  # an edge up to translation, and whether it is reversed
@@ -33,13 +22,11 @@ Action: TypeAlias = Sequence[tuple[int, int]]  # for each point: the next point,
 _CELL_BYTES = 200
 
 
-def check(subject: Puzzle | System, document: object, limits: Limits) -> str:
+def check(subject: Puzzle | System, document: Document, limits: Limits) -> str:
     if not isinstance(subject, Puzzle) or len(subject.extent) != 2 or subject.wrap:
         raise Rejected("a boundary argument needs a flat board whose sides are not joined")
     board = Board(subject)
-    if (modulus := whole(field(document, "modulus"), "the modulus")) < 1:
-        raise Rejected("the modulus is less than 1")
-    moves = _moves(board, field(document, "moves"), limits)
+    modulus, moves = document.whole("modulus", 1), _moves(board, document, limits)
 
     def change(edges: Sequence[Edge]) -> str | None:
         word = [moves[key] for edge in edges if (key := letter(board.grid, edge)) in moves]
@@ -58,7 +45,7 @@ def check(subject: Puzzle | System, document: object, limits: Limits) -> str:
     for name, edges in piece_outlines(board, limits):
         if found := change(edges):
             raise Rejected(f"a walk around {brief(name)} {found}")
-    cells = part(board, _cell(board, field(document, "cell")), limits)
+    cells = part(board, _cell(board, document), limits)
     if not all(map(board.is_required, cells)):
         raise Rejected("a cell of the region may stay uncovered")
     if not (found := change(outline(board.grid, cells, "the region", limits))):
@@ -71,22 +58,17 @@ def letter(grid: Grid, edge: Edge) -> Letter:
     return (grid.kind(*first), tuple(map(sub, second, first))), first != edge[0]
 
 
-def neighbours(grid: Grid, cell: Cell) -> list[Cell]:
-    """In clockwise order."""
-    return [(cell[0] + down, cell[1] + along) for down, along in grid.steps(*cell)]
-
-
 def outline(grid: Grid, cells: Collection[Cell], what: str, limits: Limits) -> list[Edge]:
     """The edges around ``cells``, clockwise. If one loop has them all, the cells form a disc."""
     edges: set[Edge] = set()
     for cell in cells:
         limits.check()
-        edges.update((cell, other) for other in neighbours(grid, cell) if other not in cells)
+        edges.update((cell, other) for other in grid.beside(cell) if other not in cells)
     loop = [min(edges)]
     while True:
         cell, other = loop[-1]
         while True:  # turn about the corner ahead, through the cells that meet there
-            around = neighbours(grid, cell)
+            around = grid.beside(cell)
             if (other := around[(around.index(other) + 1) % len(around)]) not in cells:
                 break
             cell, other = other, cell
@@ -117,38 +99,33 @@ def part(board: Board, start: Cell, limits: Limits) -> set[Cell]:
     """The cells under no given placement that are connected to ``start``."""
     covered = {cell for _, cells in board.puzzle.given for cell in cells}
     if start in covered:
-        raise Rejected(f"a given piece lies on {cells_text([start])}")
-    found, waiting = {start}, [start]
-    while waiting:
+        raise Rejected(f"a given piece lies on {brief(start)}")
+    found = set()
+    for cell in board.grid.part(start, lambda cell: cell in board and cell not in covered):
+        found.add(cell)
         limits.check()
         limits.reserve(len(found) * _CELL_BYTES, "the checker's list of cells")
-        for other in neighbours(board.grid, waiting.pop()):
-            if other not in found and other in board and other not in covered:
-                found.add(other)
-                waiting.append(other)
     return found
 
 
-def _cell(board: Board, value: object) -> Cell:
-    cell = tuple(whole(x, "a coordinate") for x in listed(value, "a cell", 2))
-    if cell not in board:
+def _cell(board: Board, holder: Document) -> Cell:
+    if (cell := holder.wholes("cell", 2)) not in board:
         raise Rejected(f"{brief(cell)} is not a cell of the board")
     return cell
 
 
-def _moves(board: Board, value: object, limits: Limits) -> Mapping[Letter, Action]:
+def _moves(board: Board, document: Document, limits: Limits) -> Mapping[Letter, Action]:
     """For each edge in both directions. An edge that is not listed changes nothing."""
     moves: dict[Letter, Action] = {}
     n_points = None
-    for entry in listed(value, "'moves'"):
+    for entry in document.entries("moves"):
         limits.check()
-        cell = _cell(board, field(entry, "cell"))
-        step = tuple(whole(x, "a step") for x in listed(field(entry, "step"), "'step'", 2))
+        cell, step = _cell(board, entry), entry.wholes("step", 2)
         if step not in board.grid.steps(*cell):
-            raise Rejected(f"{brief(step)} is not a step from {cells_text([cell])} to a neighbour")
-        images = [whole(x, "a point") for x in listed(field(entry, "to"), "'to'", n_points)]
+            raise Rejected(f"{brief(step)} is not a step from {brief(cell)} to a neighbour")
+        images = entry.wholes("to", n_points)
         n_points = len(images)
-        amounts = [whole(x, "an amount") for x in listed(field(entry, "add"), "'add'", n_points)]
+        amounts = entry.wholes("add", n_points)
         if sorted(images) != list(range(n_points)):
             raise Rejected("'to' is not a permutation of the points")
         key, backwards = letter(board.grid, (cell, tuple(map(add, cell, step))))

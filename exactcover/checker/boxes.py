@@ -11,7 +11,7 @@ from itertools import product
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from exactcover.checker.geometry import Board, Placer
-from exactcover.checker.terms import Cell, Limits, Puzzle, Rejected, Side, field, listed, whole
+from exactcover.checker.terms import Cell, Document, Limits, Puzzle, Rejected, Side, wholes
 
 T = TypeVar("T")
 Shape: TypeAlias = Sequence[Cell]  # a piece in one orientation
@@ -41,12 +41,11 @@ def is_kept(shapes: Sequence[Shape], move: Callable[[int, int], Cell]) -> bool:
 class Colouring:
     """Weights that repeat over the square grid, under which every placement weighs 0 modulo m."""
 
-    def __init__(self, entry: object, shapes: Sequence[Shape], limits: Limits) -> None:
-        self.modulus = whole(field(entry, "modulus"), "the modulus")
-        rows = listed(field(entry, "weights"), "'weights'")
-        self.weights = [[whole(x, "a weight") for x in listed(row, "a row")] for row in rows]
-        if self.modulus < 2 or len({*map(len, self.weights)}) != 1 or not self.weights[0]:
-            raise Rejected("a colouring has a modulus from 2, and rows of weights of one length")
+    def __init__(self, entry: Document, shapes: Sequence[Shape], limits: Limits) -> None:
+        self.modulus = entry.whole("modulus", 2)
+        self.weights = [wholes(row, "a row of weights") for row in entry.listed("weights")]
+        if len({*map(len, self.weights)}) != 1 or not self.weights[0]:
+            raise Rejected("a colouring has rows of weights of one length")
         self.period = len(self.weights), len(self.weights[0])
         for shape, (down, along) in product(shapes, product(*map(range, self.period))):
             limits.check()

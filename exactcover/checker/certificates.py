@@ -14,13 +14,14 @@ from exactcover.checker import boundary, drup, frontier
 from exactcover.checker.geometry import Board, Placer
 from exactcover.checker.systems import GAP, State, is_periodic, periodic_system, system_of
 from exactcover.checker.terms import (
+    Document,
     Limits,
     Name,
     Placement,
     Puzzle,
     Rejected,
     System,
-    field,
+    bounded,
     listed,
     whole,
     within,
@@ -41,7 +42,7 @@ def digest(subject: Puzzle | System) -> str:
     return hashlib.sha256(json.dumps(parts, separators=(",", ":")).encode()).hexdigest()
 
 
-def check_certificate(subject: Puzzle | System, document: dict[str, object], limits: Limits) -> str:
+def check_certificate(subject: Puzzle | System, document: Document, limits: Limits) -> str:
     filtered = isinstance(subject, Puzzle) and subject.where is not None
     if document.get("filter") and not filtered:
         raise Rejected("the certificate rests on a filter of placements, and there is none here")
@@ -50,8 +51,8 @@ def check_certificate(subject: Puzzle | System, document: dict[str, object], lim
         other = what if isinstance(subject, Puzzle) else "problem"
         raise Rejected(f"the certificate was made for another {other}")
     period = None
-    if "period" in document and field(document, "kind") in ("weights", "residues"):
-        period = whole(document["period"], "'period'")
+    if "period" in document and document["kind"] in ("weights", "residues"):
+        period = document.whole("period")
     found = _Proof(subject, period, limits).check(document, KINDS)
     answer = "tiling" if isinstance(subject, Puzzle) else "solution"
     return f"there is no {answer}: {found}" + "; this rests on the filter" * filtered
@@ -72,12 +73,12 @@ class _Proof:
             return State(periodic_system(subject, self.period, self.limits))
         return State(system_of(subject, self.limits) if isinstance(subject, Puzzle) else subject)
 
-    def check(self, step: object, kinds: Collection[str]) -> str:
-        if not isinstance(kind := field(step, "kind"), str) or kind not in kinds:
+    def check(self, step: Document, kinds: Collection[str]) -> str:
+        if not isinstance(kind := step["kind"], str) or kind not in kinds:
             raise Rejected("'kind' names no kind of certificate that this version knows")
         return KINDS[kind](self, step)
 
-    def area(self, step: object) -> str:
+    def area(self, step: Document) -> str:
         if isinstance(self.subject, Puzzle):
             least, most, stock = _areas(self.subject, self._placed(self.subject))
         else:
@@ -87,7 +88,7 @@ class _Proof:
             sizes = (len(exact.intersection(state.system.options[j].items)) for j in state.live)
             stock = [(size, 0, times) for size, times in Counter(sizes).items() if size]
         wanted = f"an area of {least}" if least == most else f"an area from {least} to {most}"
-        if [whole(field(step, key), f"'{key}'") for key in ("least", "most")] != [least, most]:
+        if tuple(whole(step[key], f"'{key}'") for key in ("least", "most")) != (least, most):
             raise Rejected(
                 f"the certificate speaks of another area, and what is needed is {wanted}"
             )
@@ -101,17 +102,17 @@ class _Proof:
             return puzzle.given
         return [self.state.system.options[j].name[:2] for j in self.state.taken]
 
-    def uncoverable(self, step: object) -> str:
-        item = self.state.item(field(step, "item"))
+    def uncoverable(self, step: Document) -> str:
+        item = self.state.item(step["item"])
         low, ways = self.state.bounds(item)[0], len(self.state.ways(item))
         text = f"{self.state.system.item_text(item)} needs {low} of the options and has {ways}"
         if ways >= low:
             raise Rejected(text)
         return text
 
-    def _weighed(self, step: object) -> dict[Name, int]:
+    def _weighed(self, step: Document) -> dict[Name, int]:
         weights = {}
-        for entry in listed(field(step, "weights"), "'weights'"):
+        for entry in step.listed("weights"):
             self.limits.check()
             name, weight = listed(entry, "an entry of 'weights'", 2)
             if (item := self.state.item(name)) in weights:
@@ -127,7 +128,7 @@ class _Proof:
             self.limits.check()
             yield j, sum([weights.get(item, 0) for item in self.state.system.options[j].items])
 
-    def weights(self, step: object) -> str:
+    def weights(self, step: Document) -> str:
         weights, needed = self._weighed(step), 0
         for item, weight in weights.items():
             bound = self.state.bounds(item)[weight < 0]
@@ -142,11 +143,8 @@ class _Proof:
             raise Rejected(f"the whole needs a weight of {needed}, which is not more than 0")
         return f"every option weighs at most 0, and the whole needs {needed}"
 
-    def residues(self, step: object) -> str:
-        weights = self._weighed(step)
-        if (modulus := whole(field(step, "modulus"), "the modulus")) < 2:
-            raise Rejected("the modulus is less than 2")
-        needed = 0
+    def residues(self, step: Document) -> str:
+        weights, modulus, needed = self._weighed(step), step.whole("modulus", 2), 0
         for item, weight in weights.items():
             low, high = self.state.bounds(item)
             if low != high and weight % modulus:
@@ -161,14 +159,14 @@ class _Proof:
             raise Rejected(f"the whole weighs {needed}, which is a multiple of {modulus} too")
         return f"every option weighs a multiple of {modulus}, and the whole weighs {needed}"
 
-    def cases(self, document: object) -> str:
+    def cases(self, document: Document) -> str:
         """The steps are a tree in preorder. ``waiting`` holds the cases that are still open.
 
         A case is the state to go back to, the options to leave out, and the one to take, if any.
         """
         state = self.state
-        table = [state.option(name) for name in listed(field(document, "options"), "'options'")]
-        steps = listed(field(document, "steps"), "'steps'")
+        table = [state.option(name) for name in document.listed("options")]
+        steps = document.listed("steps")
         waiting: list[tuple[tuple[int, int], Sequence[int], int, bool]] = []
         waiting.append((state.mark(), (), 0, False))
         for number, step in enumerate(steps):
@@ -181,22 +179,22 @@ class _Proof:
             if takes:
                 state.take(ways[turn])
             with within(f"step {number}"):
-                ways, rest = self._step(step, table)
+                ways, rest = self._step(Document(step), table)
             turns = reversed(range(len(ways) + rest))
             waiting += [(state.mark(), ways, turn, turn < len(ways)) for turn in turns]
         if waiting:
             raise Rejected(f"the steps end with {len(waiting)} of the cases still open")
         return f"all {len(steps)} steps of the cases hold"
 
-    def _step(self, step: object, table: Sequence[int]) -> tuple[list[int], bool]:
+    def _step(self, step: Document, table: Sequence[int]) -> tuple[list[int], bool]:
         """The options to take in turn, and whether a last case takes none of them."""
         state = self.state
-        match field(step, "kind"):
+        match step["kind"]:
             case "split":
-                return [self._live(field(step, "option"), table)], True
+                return [self._live(step["option"], table)], True
             case "branch":
-                item = state.item(field(step, "item"))
-                ways = [self._live(n, table) for n in listed(field(step, "options"), "'options'")]
+                item = state.item(step["item"])
+                ways = [self._live(n, table) for n in step.listed("options")]
                 if not state.bounds(item)[0]:
                     raise Rejected(f"{state.system.item_text(item)} is not needed")
                 if sorted(ways) != state.ways(item):
@@ -207,15 +205,14 @@ class _Proof:
         return [], False
 
     def _live(self, value: object, table: Sequence[int]) -> int:
-        if not 0 <= (number := whole(value, "an option's number")) < len(table):
-            raise Rejected(f"the list of options has no number {number}")
-        if table[number] not in self.state.live:
-            raise Rejected(f"{self.state.option_text(table[number])} is no longer possible")
-        return table[number]
+        option = table[bounded(value, "an option's number", 0, len(table) - 1)]
+        if option not in self.state.live:
+            raise Rejected(f"{self.state.option_text(option)} is no longer possible")
+        return option
 
 
 # Each check is given the document, and says what it found to hold.
-KINDS: dict[str, Callable[[_Proof, object], str]] = {
+KINDS: dict[str, Callable[[_Proof, Document], str]] = {
     "area": _Proof.area,
     "uncoverable": _Proof.uncoverable,
     "weights": _Proof.weights,

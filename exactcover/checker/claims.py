@@ -5,19 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
 
-from exactcover.checker.terms import (
-    Document,
-    Puzzle,
-    Rejected,
-    System,
-    brief,
-    field,
-    listed,
-    name_of,
-    whole,
-)
+from exactcover.checker.terms import Document, Puzzle, Rejected, System, brief, whole
+from exactcover.checker.tilings import stated
 
 _NUMBER = re.compile(
     r"-?[0-9]{1,2000}(?:/[1-9][0-9]{0,2000}|(?:\.[0-9]{1,2000})?(?:e[+-]?[0-9]{1,3})?)"
@@ -27,7 +17,7 @@ _GOAL = re.compile(r"(minimize|maximize) (pieces|value|cost)")
 
 def check_goal(subject: Puzzle | System, document: Document) -> str:
     """The answer itself has been checked. Only a search could show that none is better."""
-    if document.keys().isdisjoint({"goal", "objective", "bound", "optimal"}):
+    if document.fields.keys().isdisjoint({"goal", "objective", "bound", "optimal"}):
         return ""
     if isinstance(subject, System) and subject.costs is None:
         return ""  # the problem was read without its costs
@@ -38,7 +28,7 @@ def check_goal(subject: Puzzle | System, document: Document) -> str:
         if not match or match[2] not in worths:
             raise Rejected(f"{brief(goal)} is not a goal here")
         signs, worths = [1 if match[1] == "maximize" else -1], {match[2]: worths[match[2]]}
-    objective = _number(field(document, "objective"), "'objective'")
+    objective = _number(document["objective"], "'objective'")
     rounds = isinstance(subject, System) and subject.rounds
     if not any(objective == (Fraction(repr(float(x))) if rounds else x) for x in worths.values()):
         found = " and ".join(f"{name} {worth}" for name, worth in worths.items())
@@ -52,36 +42,25 @@ def check_covered(puzzle: Puzzle, document: Document, cells: int) -> str:
         max(len(face.shape) for face in piece.faces) * (cells if piece.high is None else piece.high)
         for piece in puzzle.pieces
     )
-    covered = Fraction(whole(document["covered"], "'covered'"))
+    covered = Fraction(document.whole("covered"))
     return _check_bound(document, covered, [1], min(cells, most))
 
 
 def check_clues(document: Document) -> None:
     """A card's ``given`` placements are among those of its tiling, which has been checked."""
-    placed = set(map(placement_of, document["tiling"]))
-    for clue in map(placement_of, listed(document["given"], "'given'")):
+    placed = set(map(stated, document.entries("tiling")))
+    for clue in map(stated, document.entries("given")):
         if clue not in placed:
-            raise Rejected(f"the card's clue {brief(clue[0])} is not in its tiling, or comes twice")
+            (name, _), _ = clue
+            raise Rejected(f"the card's clue {brief(name)} is not in its tiling, or comes twice")
         placed.remove(clue)
-
-
-def placement_of(entry: object) -> tuple[Any, frozenset[Any]]:
-    """Its piece, and each cell with the edges and the number that the entry gives it."""
-    cells = [listed(cell, "a cell") for cell in listed(field(entry, "cells"), "'cells'")]
-    places = [tuple(whole(x, "a coordinate") for x in cell) for cell in cells]
-    if len(set(places)) < len(cells):
-        raise Rejected("a placement has a cell twice")
-    keys = [key for key in ("edges", "numbers") if isinstance(entry, dict) and entry.get(key)]
-    shown = [listed(name_of(field(entry, key), 2), f"'{key}'", len(cells)) for key in keys]
-    return name_of(field(entry, "piece")), frozenset(zip(places, *shown, strict=True))
 
 
 def _check_bound(
     document: Document, objective: Fraction, signs: Sequence[int], ceiling: int | None = None
 ) -> str:
     """A sign is 1 if more is better. No answer is above ``ceiling``, if there is one."""
-    if not isinstance(optimal := document.get("optimal", False), bool):
-        raise Rejected("'optimal' is neither true nor false")
+    optimal = "optimal" in document and document.flag("optimal")
     bound = _number(document["bound"], "'bound'") if "bound" in document else objective
     if all(sign * objective > sign * bound for sign in signs):
         raise Rejected(f"the answer itself, with {objective}, is beyond the bound {bound}")
@@ -98,7 +77,7 @@ def _worths(subject: Puzzle | System, document: Document) -> dict[str, Fraction]
     """Under each goal that the subject allows."""
     if isinstance(subject, System):
         assert subject.costs is not None
-        costs = [subject.costs[whole(j, "an option's number")] for j in document["options"]]
+        costs = [subject.costs[j] for j in document.wholes("options")]
         return {"cost": sum(costs, Fraction(0))}
     value_of = {piece.name: piece.value for piece in subject.pieces}
     values = [value_of[entry["piece"]] for entry in document["tiling"]]

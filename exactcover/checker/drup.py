@@ -8,7 +8,7 @@ from itertools import combinations, count
 from typing import TypeAlias
 
 from exactcover.checker.systems import State
-from exactcover.checker.terms import Limits, Rejected, field, listed, whole
+from exactcover.checker.terms import Document, Limits, Rejected, whole
 
 Clause: TypeAlias = list[int]
 
@@ -73,11 +73,11 @@ def _between(uses: list[int], low: int, high: int | None, fresh: Iterator[int]) 
         yield [-reached[excess]]
 
 
-def check(state: State, document: object, limits: Limits) -> str:
-    if field(document, "encoding") != ENCODING:
+def check(state: State, document: Document, limits: Limits) -> str:
+    if document["encoding"] != ENCODING:
         raise Rejected(f"the encoding is not {ENCODING}")
     formula = _Formula(list(clauses(state, limits)))
-    for number, line in enumerate(listed(field(document, "lines"), "'lines'")):
+    for number, line in enumerate(document.listed("lines")):
         limits.check()
         if formula.refuted:
             break

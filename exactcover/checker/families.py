@@ -7,16 +7,16 @@ from itertools import product
 
 from exactcover.checker import boxes
 from exactcover.checker.boxes import Colouring
-from exactcover.checker.terms import Cell, Family, Limits, Rejected, Side, field, listed, whole
+from exactcover.checker.terms import Cell, Document, Family, Limits, Rejected, Side
 
 MOST_PERIOD = 10_000  # each residue of N is checked by itself
 
 
-def check_family(family: Family, document: dict[str, object], limits: Limits) -> str:
+def check_family(family: Family, document: Document, limits: Limits) -> str:
     puzzle = family.puzzle
     if puzzle.optional != frozenset() or puzzle.leave or puzzle.wrap:
         raise Rejected("a proof for every N is for boxes that do not wrap and have no open cells")
-    if listed(field(document, "sides"), "'sides'") != [list(side) for side in family.sides]:
+    if document.listed("sides") != [list(side) for side in family.sides]:
         raise Rejected("the certificate was made for another family of boards")
     if len(set(map(tuple, family.removed))) < len(family.removed):
         raise Rejected("a removed cell is named twice")
@@ -27,7 +27,7 @@ def check_family(family: Family, document: dict[str, object], limits: Limits) ->
     ):
         raise Rejected("a removed cell does not stay on the board")
     parts = [family, *_coincidences(family)]
-    match field(document, "kind"):
+    match document["kind"]:
         case "strip":
             growing = [axis for axis, side in enumerate(family.sides) if side.step]
             if len(growing) != 1:
@@ -93,14 +93,11 @@ def _check_strip(family: Family, axis: int, limits: Limits) -> None:
         raise Rejected(f"the strip's automaton has a way to end at length {length}")
 
 
-def _check_colourings(parts: Sequence[Family], document: dict[str, object], limits: Limits) -> None:
+def _check_colourings(parts: Sequence[Family], document: Document, limits: Limits) -> None:
     if parts[0].puzzle.grid != "square":
         raise Rejected("periodic colourings are for the square grid")
-    if not 1 <= (period := whole(field(document, "period"), "'period'")) <= MOST_PERIOD:
-        raise Rejected(f"'period' is from 1 to {MOST_PERIOD}")
-    shapes = boxes.shapes_of(parts[0].puzzle)
-    entries = listed(field(document, "colourings"), "'colourings'")
-    colourings = [Colouring(entry, shapes, limits) for entry in entries]
+    period, shapes = document.whole("period", 1, MOST_PERIOD), boxes.shapes_of(parts[0].puzzle)
+    colourings = [Colouring(entry, shapes, limits) for entry in document.entries("colourings")]
     for family in parts:
         steps = {(axis, x.step * period) for cell in family.removed for axis, x in enumerate(cell)}
         # Under these, no removed cell changes its weight within a residue of N.

@@ -16,7 +16,7 @@ from itertools import compress
 from typing import NamedTuple
 
 from exactcover.checker.systems import State
-from exactcover.checker.terms import Limits, Name, Rejected, field, listed
+from exactcover.checker.terms import Document, Limits, Name, Rejected
 
 _KEY_BYTES = 200  # in two sets and a list, beside the key's own bits
 _LEAST_PRUNED = 500  # keys: fewer are not worth a look for dead ends
@@ -24,8 +24,8 @@ _MOST_PATIENCE = 16  # steps between two looks, while they remove little
 _DIGITS = [bytes(b"01"[byte >> bit & 1] for byte in range(256)) for bit in range(8)]
 
 
-def check(state: State, document: object, limits: Limits) -> str:
-    order = [state.item(name) for name in listed(field(document, "order"), "'order'")]
+def check(state: State, document: Document, limits: Limits) -> str:
+    order = [state.item(name) for name in document.listed("order")]
     if len(set(order)) < len(order):
         raise Rejected("an item comes twice in 'order'")
     sweep = _Sweep(state, order, limits)

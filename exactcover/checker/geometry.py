@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from math import prod
-from operator import add, contains, sub
+from operator import contains, sub
 from typing import TypeAlias
 
 from exactcover.checker.grids import GRIDS
@@ -110,6 +110,7 @@ class Placer:
         self.board = board
         self.piece = piece
         self.sizes = sorted({len(face.shape) for face in piece.faces}) or [piece.any_cells]
+        self._is_plain = not any(face.edges or face.numbers for face in piece.faces)
 
     @cached_property
     def orientations(self) -> list[tuple[Form, Shown]]:
@@ -144,8 +145,8 @@ class Placer:
         cells, grid = sorted(face.shape), self.board.grid
         offsets = tuple(tuple(map(sub, cell, cells[0])) for cell in cells)
         edges = tuple(
-            tuple(face.edges.get((c, tuple(map(add, c, step))), "") for step in grid.steps(*c))
-            for c in cells
+            tuple(face.edges.get((cell, other), "") for other in grid.beside(cell))
+            for cell in cells
             if face.edges
         )
         numbers = tuple(face.numbers[cell] for cell in cells if face.numbers)
@@ -158,7 +159,7 @@ class Placer:
 
     def showings(self, cells: tuple[Cell, ...]) -> list[Shown]:
         """All that the piece can show on sorted ``cells``, which have its shape."""
-        if not any(face.edges or face.numbers for face in self.piece.faces):
+        if self._is_plain:
             return [((), ())]
         found = set()
         for form, (edges, numbers) in self.orientations:
@@ -184,12 +185,7 @@ class Placer:
         if len(cells) not in self.sizes:
             return False
         if self.piece.any_cells:
-            reached, rest = [cells[0]], set(cells[1:])
-            for cell in reached:
-                near = {tuple(map(add, cell, step)) for step in self.board.grid.steps(*cell)}
-                reached += rest & near
-                rest -= near
-            return len(set(reached)) == len(cells)
+            return len(list(self.board.grid.part(cells[0], set(cells).__contains__))) == len(cells)
         if self.board.puzzle.wrap:  # across a seam, any cell may be the first
             return cells in self.places(cells)
         offsets = tuple([tuple(map(sub, cell, cells[0])) for cell in cells])

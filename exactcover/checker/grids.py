@@ -2,20 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from operator import add
 from typing import NamedTuple
 
 from exactcover.checker.terms import Cell
 
 
 class Grid(NamedTuple):
-    """Each function takes the coordinates of a cell."""
+    """Each function among the fields takes the coordinates of a cell."""
 
     turns: Sequence[Callable[..., Cell]]  # they generate all rotations
     steps: Callable[..., Sequence[Cell]]  # to its neighbours, in the order of a placement's edges
     kind: Callable[..., Hashable] = lambda *cell: 0  # equal for cells that a translation joins
     mirror: Callable[..., Cell] = lambda *cell: (*cell[:-1], -cell[-1])
     balls: bool = False  # whether a flat piece, turned over, is always its own mirror image
+
+    def beside(self, cell: Cell) -> list[Cell]:
+        """The cells that share a side with it; in the plane, clockwise."""
+        if len(cell) == 2:  # much quicker, and the walks in the plane are long
+            return [(cell[0] + down, cell[1] + along) for down, along in self.steps(*cell)]
+        return [tuple(map(add, cell, step)) for step in self.steps(*cell)]
+
+    def part(self, start: Cell, holds: Callable[[Cell], bool]) -> Iterator[Cell]:
+        """``start``, and then the cells that a path of cells for which ``holds`` joins to it."""
+        reached, seen = [start], {start}
+        for cell in reached:  # it grows as it goes
+            yield cell
+            fresh = [other for other in self.beside(cell) if other not in seen and holds(other)]
+            reached += fresh
+            seen.update(fresh)
 
 
 _ROUND_SQUARE = (-1, 0), (0, 1), (1, 0), (0, -1)

@@ -14,8 +14,8 @@ from exactcover.checker.terms import (
     Placement,
     Rejected,
     Shown,
-    bounds_text,
     brief,
+    broken,
     cells_text,
 )
 
@@ -40,8 +40,8 @@ def check_marks(board: Board, placements: Iterable[tuple[Placement, Shown]]) -> 
     for region, kind, low, high in puzzle.regions:
         held = [number_at[cell] for cell in region if cell in number_at]
         what = f"the numbers on {cells_text(region)}"
-        if kind == "sum" and not low <= sum(held) <= (sum(held) if high is None else high):
-            raise Rejected(f"{what} add up to {sum(held)}, and must make {bounds_text(low, high)}")
+        if kind == "sum" and (bounds := broken(sum(held), low, high)):
+            raise Rejected(f"{what} add up to {sum(held)}, and must make {bounds}")
         distinct = {"equal": min(1, len(held)), "different": len(held)}
         if kind in distinct and len(set(held)) != distinct[kind]:
             raise Rejected(f"{what} are not all {kind}")

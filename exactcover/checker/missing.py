@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import product
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 from exactcover.checker import boxes, certificates, statements, theorems, tilings
 from exactcover.checker.boxes import Colouring, Orbit
@@ -19,9 +19,10 @@ from exactcover.checker.terms import (
     Puzzle,
     Rejected,
     Side,
-    field,
+    bounded,
+    counted,
     listed,
-    whole,
+    wholes,
     within,
 )
 from exactcover.checker.theorems import Joins, side_of
@@ -38,33 +39,28 @@ _LEFT_OPEN = " Some larger ones are left open."
 
 def check_theorem(puzzle: Puzzle, document: Document, limits: Limits) -> str:
     """``puzzle`` supplies the pieces."""
-    field(field(document, "rectangles"), "primes")
     whole_ones = Document(document["rectangles"])
     with within("with no cell missing"):
-        if (field(whole_ones, "format"), field(whole_ones, "version")) != ("exactcover-theorem", 1):
+        if (whole_ones["format"], whole_ones["version"]) != ("exactcover-theorem", 1):
             raise Rejected("this is no theorem of version 1")
         theorems.check_theorem(puzzle, whole_ones, limits)
-    if whole_ones.keys() - whole_ones.read:
+    if whole_ones.fields.keys() - whole_ones.read:
         document.read.remove("rectangles")
     plain = [(side_of(m), side_of(n)) for m, n in whole_ones["primes"]]
     table = _Table(puzzle, Joins(plain, MOST_SIDE), limits)
     n_primes = table.add_primes(document)
     table.add_exclusions(document)
-    if not isinstance(complete := field(document, "complete"), bool):
-        raise Rejected("'complete' is neither true nor false")
-    joined = f"those joined from whole rectangles and {n_primes} prime{'s' * (n_primes != 1)}"
-    if not complete:
-        if not 0 <= (most := whole(field(document, "settled"), "'settled'")) <= MOST_SIDE:
-            raise Rejected(f"'settled' is from 0 to {MOST_SIDE}")
+    joined = f"those joined from whole rectangles and {counted(n_primes, 'prime')}"
+    if not document.flag("complete"):
+        most = document.whole("settled", 0, MOST_SIDE)
         pairs = [(Side(x), Side(y)) for x in range(most) for y in range(most - x)]
         table.check_settled(pairs)
         if document.get("statement") not in (None, _UP_TO.format(most) + _LEFT_OPEN):
             raise Rejected("the statement is not that of an incomplete theorem with this reach")
         found = f"up to {most}x{most} with a cell missing, the pieces tile {joined}, and no others"
         return f"{found}; other sizes are left open"
-    start, period = (whole(field(document, key), f"'{key}'") for key in ("start", "period"))
-    if min(start, period) < 1 or 2 * (start + period) > MOST_SIDE:
-        raise Rejected(f"'start' and 'period' are positive, with a sum up to {MOST_SIDE // 2}")
+    start = document.whole("start", 1, MOST_SIDE // 2 - 1)
+    period = document.whole("period", 1, MOST_SIDE // 2 - start)
     sides = [Side(x, period * (x >= start)) for x in range(start + period)]
     table.check_settled(list(product(sides, sides)))
     if document.get("statement", _IN_TABLE) != _IN_TABLE:
@@ -122,11 +118,8 @@ class _Table:
         return rows
 
     def add_primes(self, document: Document) -> int:
-        entries = [
-            listed(each, "a prime", 4) for each in listed(field(document, "primes"), "'primes'")
-        ]
-        primes = [[whole(x, "a part of a prime") for x in entry] for entry in entries]
-        proofs = listed(field(document, "tilings"), "'tilings'", len(primes))
+        primes = [wholes(entry, "a prime", 4) for entry in document.listed("primes")]
+        proofs = document.listed("tilings", len(primes))
         for (m, n, r, c), tiling in zip(primes, proofs, strict=True):
             if not (1 <= r <= m <= MOST_SIDE and 1 <= c <= n <= MOST_SIDE):
                 raise Rejected(f"a prime has sides up to {MOST_SIDE}, and a cell within them")
@@ -150,7 +143,7 @@ class _Table:
             "strips": self._strip,
         }
         for key, checked in kinds.items():
-            self.exclusions += map(checked, listed(field(document, key), f"'{key}'"))
+            self.exclusions += map(checked, document.listed(key))
 
     def check_settled(self, pairs: Sequence[tuple[Side, Side]]) -> None:
         """Each class with two of these pairs as its margins is all joined, or all ruled out."""
@@ -174,7 +167,7 @@ class _Table:
         return self.puzzle._replace(extent=(m, n), missing=frozenset({(r, c)}))
 
     def _colouring(self, entry: object) -> Exclusion:
-        colouring = Colouring(entry, self.shapes, self.limits)
+        colouring = Colouring(Document(entry), self.shapes, self.limits)
         height, width = colouring.period
         wrong = cache(lambda rows, columns, r, c: colouring.excludes(rows, columns, [(r, c)]))
         return lambda a, b, c, d: wrong(_span(a, b), _span(c, d), a.first % height, c.first % width)
@@ -202,11 +195,9 @@ class _Table:
 
     def _window(self, entry: object) -> Exclusion:
         """The cells near the missing one cannot be covered, however the board goes on."""
-        given: list[Any] = list(listed(field(entry, "margins"), "'margins'", 4))
-        walls = [None if x is None else whole(x, "a margin") for x in given]
-        radius = whole(field(entry, "radius"), "'radius'")
-        if not all(0 <= x < MOST_SIDE for x in (radius, *walls) if x is not None):
-            raise Rejected(f"a window's margins and radius are from 0 to {MOST_SIDE - 1}")
+        window, most = Document(entry), MOST_SIDE - 1
+        radius, given = window.whole("radius", 0, most), window.listed("margins", 4)
+        walls = [None if x is None else bounded(x, "a margin", 0, most) for x in given]
         spans = (
             max(axis) - min(axis) for shape in self.shapes for axis in zip(*shape, strict=True)
         )
@@ -219,9 +210,8 @@ class _Table:
             if not (-up <= y <= down and -left <= x <= right)
         )
         board = self._board(a + b + 1, c + d + 1, a + 1, c + 1)._replace(optional=optional)
-        field(certificate := field(entry, "certificate"), "kind")
         with within(f"the window {walls}"):
-            certificates.check_certificate(board, certificate, self.limits)
+            certificates.check_certificate(board, Document(window["certificate"]), self.limits)
         return lambda *margins: all(
             side.first >= radius if wall is None else side == Side(wall)
             for side, wall in zip(margins, walls, strict=True)

@@ -6,17 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from operator import add
 
-from exactcover.checker.terms import (
-    Cell,
-    Document,
-    Limits,
-    Puzzle,
-    Rejected,
-    field,
-    listed,
-    whole,
-    within,
-)
+from exactcover.checker.terms import Cell, Document, Limits, Puzzle, Rejected, counted, within
+from exactcover.checker.tilings import stated
 
 _AXES = {
     "cube": [(1, 0, 0), (0, 1, 0), (0, 0, 1)],
@@ -29,23 +20,20 @@ def check_moves(puzzle: Puzzle, document: Document, limits: Limits) -> str:
 
     The document's tiling has been checked.
     """
-    placements = [
-        (entry["piece"], [tuple(whole(x, "a coordinate") for x in c) for c in entry["cells"]])
-        for entry in field(document, "tiling")
-    ]
+    placements = [stated(entry)[0] for entry in document.entries("tiling")]
     if puzzle.grid not in _AXES or puzzle.wrap:
         raise Rejected("moves are for cubes and prisms, on a board that does not wrap")
     whole_assembly = {number: set(cells) for number, (_, cells) in enumerate(placements)}
     part_of = dict.fromkeys(whole_assembly, whole_assembly)
     level = 0
-    moves = listed(field(document, "moves"), "'moves'")
+    moves = list(document.entries("moves"))
     for number, move in enumerate(moves, 1):
         with within(f"move {number}"):
             if _play(puzzle.grid, part_of, move, limits):
                 level = level or number
     if not level:
         raise Rejected("no move frees a piece")
-    if (claimed := whole(field(document, "level"), "'level'")) != level:
+    if (claimed := document.whole("level")) != level:
         raise Rejected(f"move {level} is the first to free a piece, and the level is {claimed}")
     parts = {id(part): part for part in part_of.values() if len(part) > 1}.values()
     together = [Counter(placements[number][0] for number in part) for part in parts]
@@ -54,27 +42,23 @@ def check_moves(puzzle: Puzzle, document: Document, limits: Limits) -> str:
         raise Rejected("after the last move, pieces that are not of one group are still together")
     if level > 1:
         document.read.remove("level")
-    how_many = "1 move" if len(moves) == 1 else f"{len(moves)} moves"
-    return (
-        f"it comes apart in {how_many}, of which move {level} frees the first piece"
-        + "; whether fewer would do was not checked" * (level > 1)
-    )
+    first = f"of which move {level} frees the first piece"
+    unchecked = "; whether fewer would do was not checked" * (level > 1)
+    return f"it comes apart in {counted(len(moves), 'move')}, {first}{unchecked}"
 
 
 def _play(
-    grid: str, part_of: dict[int, dict[int, set[Cell]]], move: object, limits: Limits
+    grid: str, part_of: dict[int, dict[int, set[Cell]]], move: Document, limits: Limits
 ) -> bool:
     """Make one move, and say whether it frees its pieces."""
-    moving = {whole(x, "a piece's number") for x in listed(field(move, "pieces"), "'pieces'")}
+    moving = set(move.wholes("pieces"))
     part = part_of.get(min(moving, default=-1), {})
     if not moving or not moving < part.keys():
         raise Rejected("its pieces are not some, and not all, of one part of the assembly")
-    step = tuple(whole(x, "a direction") for x in listed(field(move, "direction"), "'direction'"))
+    step = move.wholes("direction")
     if step not in _AXES[grid] and tuple(-x for x in step) not in _AXES[grid]:
         raise Rejected("its direction is not one step along an axis of the grid")
-    distance, frees = whole(field(move, "distance"), "'distance'"), field(move, "frees")
-    if distance < 1 or not isinstance(frees, bool):
-        raise Rejected("'distance' is from 1, and 'frees' is true or false")
+    distance, frees = move.whole("distance", 1), move.flag("frees")
     cells = set().union(*(part[number] for number in moving))
     others = set().union(*(part[number] for number in part.keys() - moving))
     axis = next(axis for axis, x in enumerate(step) if x)

@@ -13,11 +13,11 @@ from exactcover.checker.terms import (
     Limits,
     Puzzle,
     Rejected,
+    bounded,
     brief,
     cells_text,
-    field,
+    counted,
     listed,
-    whole,
     within,
 )
 
@@ -26,38 +26,28 @@ def check_plane(puzzle: object, document: Document, limits: Limits) -> str:
     """Only the puzzle's grid, pieces and marks count. Each piece has any number of copies."""
     if not isinstance(puzzle, Puzzle) or len(puzzle.extent) != 2 or puzzle.rules:
         raise Rejected("an answer on the plane is for pieces on a flat grid, with no rules")
-    if (grid := field(document, "grid")) != puzzle.grid:
+    if (grid := document["grid"]) != puzzle.grid:
         raise Rejected(f"the answer is on the grid {brief(grid)}, and the pieces are not")
     alone = document.get("piece")
     pieces = [each for each in puzzle.pieces if alone in (None, each.name) and each.high != 0]
     if not pieces:
         raise Rejected(f"there is no piece {brief(alone)}")
     plane, which = Plane(puzzle, pieces), "" if alone is None else f"for {brief(alone)} alone, "
-    match field(document, "verdict"):
+    match document["verdict"]:
         case "periodic":
             return which + _periodic(plane, document, limits)
         case "none":
             return which + _none(plane, document, limits)
         case "undecided":
-            coronas = _count(document, "coronas")
+            coronas = document.whole("coronas")
             _patch(plane, document, "patch", coronas, True, limits)
-            return f"{which}this is a patch of {_coronas(coronas)}, which decides nothing"
+            return f"{which}this is a patch of {counted(coronas, 'corona')}, which decides nothing"
     raise Rejected("'verdict' is not periodic, none or undecided")
 
 
-def _count(holder: object, key: str) -> int:
-    if (number := whole(field(holder, key), f"'{key}'")) < 0:
-        raise Rejected(f"'{key}' is negative")
-    return number
-
-
-def _coronas(number: int) -> str:
-    return f"{number} corona" + "s" * (number != 1)
-
-
-def _copies(plane: Plane, holder: object, key: str, limits: Limits) -> list[Copy]:
+def _copies(plane: Plane, holder: Document, key: str, limits: Limits) -> list[Copy]:
     copies = []
-    for entry in listed(field(holder, key), f"'{key}'"):
+    for entry in holder.entries(key):
         limits.check()
         copies.append(plane.read_copy(entry))
     if not copies:
@@ -89,7 +79,7 @@ def _covered(plane: Plane, copies: Sequence[Copy], lattice: Lattice | None = Non
 
 
 def _periodic(plane: Plane, document: Document, limits: Limits) -> str:
-    lattice = Lattice(map(plane.read_shift, listed(field(document, "lattice"), "'lattice'", 2)))
+    lattice = Lattice(map(plane.read_shift, document.listed("lattice", 2)))
     if not lattice.area:
         raise Rejected("the two shifts of the lattice lie on one line")
     copies = _copies(plane, document, "tiling", limits)
@@ -99,9 +89,9 @@ def _periodic(plane: Plane, document: Document, limits: Limits) -> str:
     orbits = _orbits(plane, copies, lattice, limits)
     kind = "isohedral" if orbits == 1 else "anisohedral"
     kind = "translation" if len({plane.form(copy) for copy in copies}) == 1 else kind
-    if field(document, "kind") != kind or _count(document, "orbits") != orbits:
+    if document["kind"] != kind or document.whole("orbits") != orbits:
         raise Rejected(f"the tiling's 'kind' is {kind}, and its 'orbits' are {orbits}")
-    size = f"{len(copies)} piece" + "s" * (len(copies) > 1)
+    size = counted(len(copies), "piece")
     found = f"this is a periodic tiling of the plane, with {size} to a period"
     if kind == "translation":
         return f"{found}, by translations alone"
@@ -136,15 +126,15 @@ def _orbits(plane: Plane, copies: Sequence[Copy], lattice: Lattice, limits: Limi
 
 
 def _patch(
-    plane: Plane, document: object, key: str, coronas: int, holes: bool, limits: Limits
+    plane: Plane, document: Document, key: str, coronas: int, holes: bool, limits: Limits
 ) -> None:
     copies = _copies(plane, document, key, limits)
     covered = _covered(plane, copies)
     rings = plane.coronas(copies, coronas)
     level = {copy: number for number, ring in enumerate(rings) for copy in ring}
-    for copy, entry in zip(copies, field(document, key), strict=True):
+    for copy, entry in zip(copies, document.entries(key), strict=True):
         limits.check()
-        if level.get(copy) != (stated := _count(entry, "corona")):
+        if level.get(copy) != (stated := entry.whole("corona")):
             where = cells_text(sorted(copy.cells))
             raise Rejected(f"in '{key}', {where} is not in corona {stated} of {coronas}")
         if stated < coronas and (bare := plane.halo(copy) - covered):
@@ -166,14 +156,14 @@ class _Refuted(NamedTuple):
         return self.coronas <= coronas if self.holes else self.coronas == coronas and not holes
 
 
-def _none(plane: Plane, document: object, limits: Limits) -> str:
-    heesch, with_holes = _count(document, "heesch"), _count(document, "heesch_with_holes")
+def _none(plane: Plane, document: Document, limits: Limits) -> str:
+    heesch, with_holes = document.whole("heesch"), document.whole("heesch_with_holes")
     if heesch > with_holes:
         raise Rejected("'heesch' is more than 'heesch_with_holes'")
     _patch(plane, document, "patch", heesch, False, limits)
     _patch(plane, document, "patch_with_holes", with_holes, True, limits)
     refuted = []
-    for number, proof in enumerate(listed(field(document, "refutations"), "'refutations'")):
+    for number, proof in enumerate(document.entries("refutations")):
         with within(f"refutation {number}"):
             refuted.append(_Refutation(plane, proof, limits).check())
     forms = plane.all_forms
@@ -183,7 +173,7 @@ def _none(plane: Plane, document: object, limits: Limits) -> str:
         centres = [each.centre for each in refuted if each.rules_out(coronas, holes)]
         if left := forms - {plane.form(centre.moved(m)) for centre in centres for m in moves}:
             name = next(name for name, own in plane.forms.items() if own & left)
-            what = _coronas(coronas) + " without holes" * (not holes)
+            what = counted(coronas, "corona") + " without holes" * (not holes)
             raise Rejected(f"nothing refutes {what} round {brief(name)}")
     numbers = f"the Heesch number is {heesch}, and {with_holes} with holes"
     return f"there is no tiling of the plane on this grid: {numbers}"
@@ -196,17 +186,15 @@ class _Refutation:
     The checker lists those itself, and each must be ruled out.
     """
 
-    def __init__(self, plane: Plane, proof: object, limits: Limits) -> None:
+    def __init__(self, plane: Plane, proof: Document, limits: Limits) -> None:
         self.plane, self.limits = plane, limits
-        self.coronas, self.holes = _count(proof, "coronas"), field(proof, "holes")
-        if not isinstance(self.holes, bool) or not self.coronas:
-            raise Rejected("'holes' is true or false, and 'coronas' is at least 1")
+        self.coronas, self.holes = proof.whole("coronas", 1), proof.flag("holes")
         shapes = _copies(plane, proof, "shapes", limits)
         self.centre, self.copies = shapes[0], []
-        for entry in listed(field(proof, "copies"), "'copies'"):
+        for entry in proof.listed("copies"):
             number, *shift = listed(entry, "an entry of 'copies'", 3)
             self.copies.append(_item(shapes, number, "shapes").shifted(*plane.read_shift(shift)))
-        self.steps = listed(field(proof, "steps"), "'steps'")
+        self.steps = proof.listed("steps")
         # Each nogood is filed under each of its copies, with one other of them or the centre.
         self.nogoods: dict[Copy, dict[Copy, list[set[Copy]]]] = defaultdict(dict)
 
@@ -249,6 +237,4 @@ class _Refutation:
 
 
 def _item(copies: Sequence[Copy], value: object, key: str) -> Copy:
-    if not 0 <= (number := whole(value, f"a number in '{key}'")) < len(copies):
-        raise Rejected(f"'{key}' has no number {number}")
-    return copies[number]
+    return copies[bounded(value, f"a number in '{key}'", 0, len(copies) - 1)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache, cached_property, partial
 from itertools import product
 from math import gcd
@@ -11,14 +11,14 @@ from typing import NamedTuple, TypeAlias
 from exactcover.checker.geometry import Board
 from exactcover.checker.terms import (
     Cell,
+    Document,
     Piece,
     Puzzle,
     Rejected,
     brief,
     cells_text,
-    field,
     listed,
-    whole,
+    wholes,
 )
 
 Move: TypeAlias = Callable[..., Cell]
@@ -84,7 +84,7 @@ class Plane:
                 shifts.append(difference(cell, self._homes[kind]))
             else:
                 self._homes[kind] = cell
-                reached += self.beside(cell)
+                reached += self.grid.beside(cell)
         return Lattice(shifts)
 
     def cells_to_a_period(self, lattice: Lattice) -> int:
@@ -125,29 +125,27 @@ class Plane:
         return set().union(*self.forms.values())
 
     def read_cell(self, value: object) -> Cell:
-        cell = read_pair(value, "a cell")
+        cell = wholes(value, "a cell", 2)
         if not self.is_cell(cell):
             raise Rejected(f"{cells_text([cell])} is not a cell of the grid")
         return cell
 
     def read_shift(self, value: object) -> Cell:
-        shift = read_pair(value, "a shift")
+        shift = wholes(value, "a shift", 2)
         if not self.is_translation(shift):
             raise Rejected(f"the shift {list(shift)} does not take the grid to itself")
         return shift
 
-    def read_copy(self, entry: object) -> Copy:
+    def read_copy(self, entry: Document) -> Copy:
         """From ``{"piece": name, "cells": [cell, ...]}``, with ``edges`` if it has marks."""
-        if not isinstance(name := field(entry, "piece"), str) or name not in self.forms:
+        if not isinstance(name := entry["piece"], str) or name not in self.forms:
             raise Rejected(f"there is no piece {brief(name)}")
-        cells = [self.read_cell(cell) for cell in listed(field(entry, "cells"), "'cells'")]
+        cells = list(map(self.read_cell, entry.listed("cells")))
+        edges = entry.listed("edges", len(cells)) if "edges" in entry else ()
         marks: list[tuple[Side, str]] = []
-        if isinstance(entry, dict) and "edges" in entry:
-            for cell, own in zip(
-                cells, listed(entry["edges"], "'edges'", len(cells)), strict=False
-            ):
-                sides = [(cell, other) for other in self.beside(cell)]
-                marks += zip(sides, listed(own, "an entry of 'edges'", len(sides)), strict=True)
+        for cell, own in zip(cells, edges, strict=False):
+            sides = [(cell, other) for other in self.grid.beside(cell)]
+            marks += zip(sides, listed(own, "an entry of 'edges'", len(sides)), strict=True)
         if not all(isinstance(mark, str) for _, mark in marks):
             raise Rejected("a mark in 'edges' is not text")
         copy = Copy(frozenset(cells), frozenset(pair for pair in marks if pair[1]))
@@ -155,18 +153,14 @@ class Plane:
             raise Rejected(f"{brief(name)} cannot lie as it does on {cells_text(cells)}")
         return copy
 
-    def beside(self, cell: Cell) -> list[Cell]:
-        """The cells that share a side with it, clockwise."""
-        return [(cell[0] + a, cell[1] + b) for a, b in self.grid.steps(*cell)]
-
     def _around(self, cell: Cell) -> set[Cell]:
         """The cells that share a corner with it. Always taking the next side goes round one."""
         found = set()
-        for here in self.beside(cell):
+        for here in self.grid.beside(cell):
             before = cell
             while here != cell:
                 found.add(here)
-                sides = self.beside(here)
+                sides = self.grid.beside(here)
                 before, here = here, sides[sides.index(before) - 1]
         return found
 
@@ -210,21 +204,15 @@ class Plane:
         )
         outside: set[Cell] = set()
         for start in starts:
-            reached, seen = [start], {start}
-            for cell in reached:
+            seen = set()
+            for cell in self.grid.part(start, lambda cell: cell not in covered):
+                seen.add(cell)
                 if cell in outside or cell[0] not in rows or cell[1] not in columns:
                     outside |= seen
                     break
-                fresh = _new(self.beside(cell), covered, seen)
-                reached += fresh
-                seen.update(fresh)
             else:
                 return start
         return None
-
-
-def _new(cells: Iterable[Cell], covered: Container[Cell], seen: Container[Cell]) -> list[Cell]:
-    return [cell for cell in cells if cell not in covered and cell not in seen]
 
 
 def _composed(second: Move, first: Move, *cell: int) -> Cell:
@@ -233,7 +221,3 @@ def _composed(second: Move, first: Move, *cell: int) -> Cell:
 
 def difference(cell: Cell, other: Cell) -> Cell:
     return cell[0] - other[0], cell[1] - other[1]
-
-
-def read_pair(value: object, what: str) -> Cell:
-    return tuple([whole(x, f"a coordinate of {what}") for x in listed(value, what, 2)])

@@ -31,19 +31,44 @@ class Limits(Protocol):
     def reserve(self, size: int, what: str) -> None: ...
 
 
-class Document(dict[str, Any]):
-    """An answer's JSON. It notes which fields are ``read``, so that the others can be named."""
+class Document:
+    """An object of an answer's JSON. A field that is missing, or of a wrong type, is rejected.
 
-    def __init__(self, fields: Mapping[str, Any]) -> None:
-        super().__init__(fields)
+    It notes which fields are ``read``, so that the others can be named.
+    """
+
+    def __init__(self, fields: object) -> None:
+        self.fields = fields if isinstance(fields, dict) else {}
         self.read: set[str] = set()
 
+    def __contains__(self, key: str) -> bool:
+        return key in self.fields
+
     def __getitem__(self, key: str) -> Any:
+        if key not in self.fields:
+            raise Rejected(f"the field '{key}' is missing")
         self.read.add(key)
-        return super().__getitem__(key)
+        return self.fields[key]
 
     def get(self, key: str, default: Any = None) -> Any:
         return self[key] if key in self else default  # noqa: SIM401
+
+    def whole(self, key: str, least: int = 0, most: int | None = None) -> int:
+        return bounded(self[key], f"'{key}'", least, most)
+
+    def listed(self, key: str, length: int | None = None) -> Sequence[Any]:
+        return listed(self[key], f"'{key}'", length)
+
+    def wholes(self, key: str, length: int | None = None) -> tuple[int, ...]:
+        return wholes(self[key], f"'{key}'", length)
+
+    def entries(self, key: str) -> Iterator[Document]:
+        return map(Document, self.listed(key))
+
+    def flag(self, key: str) -> bool:
+        if not isinstance(value := self[key], bool):
+            raise Rejected(f"'{key}' is neither true nor false")
+        return value
 
 
 class Face(NamedTuple):
@@ -159,16 +184,21 @@ def whole(value: object, what: str) -> int:
     raise Rejected(f"{what} is not a whole number")
 
 
+def bounded(value: object, what: str, least: int, most: int | None) -> int:
+    if bounds := broken(number := whole(value, what), least, most):
+        raise Rejected(f"{what} is {brief(number)}, and it must be {bounds}")
+    return number
+
+
 def listed(value: object, what: str, length: int | None = None) -> Sequence[Any]:
     if not isinstance(value, (list, tuple)) or length not in (None, len(value)):
         raise Rejected(f"{what} is not a list" + (f" of {length} values" if length else ""))
     return value
 
 
-def field(holder: object, key: str) -> Any:
-    if not isinstance(holder, dict) or key not in holder:
-        raise Rejected(f"the field '{key}' is missing")
-    return holder[key]
+def wholes(value: object, what: str, length: int | None = None) -> tuple[int, ...]:
+    part = f"a part of {what}"
+    return tuple([whole(x, part) for x in listed(value, what, length)])
 
 
 def name_of(value: object, depth: int = 3) -> Name:
@@ -194,7 +224,14 @@ def brief(value: object) -> str:
     return text if len(text) <= 80 else text[:77] + "..."
 
 
-def bounds_text(low: int, high: int | None) -> str:
+def broken(number: int, low: int, high: int | None) -> str:
+    """The bounds in words, if ``number`` is outside them."""
     if high is None:
-        return f"at least {low}"
+        return f"at least {low}" if number < low else ""
+    if low <= number <= high:
+        return ""
     return f"exactly {low}" if low == high else f"from {low} to {high}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" + "s" * (number != 1)

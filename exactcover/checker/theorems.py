@@ -2,26 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations_with_replacement
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from exactcover.checker import boxes, certificates, statements, tilings
-from exactcover.checker.boxes import Colouring, Lengths, Shape
+from exactcover.checker.boxes import Colouring, Shape
 from exactcover.checker.terms import (
     Document,
     Limits,
     Puzzle,
     Rejected,
     Side,
-    brief,
-    field,
+    bounded,
     listed,
-    whole,
     within,
 )
 
 Size: TypeAlias = tuple[int, int]
+Exclusion: TypeAlias = Callable[[Side, Side], bool]  # whether it rules out a class of rectangles
 
 MOST_SIDE = 1024  # of the table of joins, which takes a tenth of a second at this size
 
@@ -52,53 +51,28 @@ class Joins:
         return all(self.has(m, n) for m in rows for n in columns)
 
 
-class Exclusions(NamedTuple):
-    """What rules rectangles out. Each part holds for a rectangle either way round."""
-
-    colourings: list[Colouring]
-    strips: dict[int, Lengths]  # by width
-    edges: dict[int, Lengths]  # by depth
-    singles: set[Size]
-
-    def exclude(self, rows: Side, columns: Side) -> bool:
-        return self._exclude(rows, columns) or self._exclude(columns, rows)
-
-    def _exclude(self, rows: Side, columns: Side) -> bool:
-        automata = [lengths for depth, lengths in self.edges.items() if rows.first >= depth]
-        if not rows.step and rows.first in self.strips:
-            automata.append(self.strips[rows.first])
-        return (
-            any(colouring.excludes(rows, columns) for colouring in self.colourings)
-            or any(lengths.first_of(columns) is None for lengths in automata)
-            or (not rows.step and not columns.step and (rows.first, columns.first) in self.singles)
-        )
-
-
 def check_theorem(puzzle: Puzzle, document: Document, limits: Limits) -> str:
     """``puzzle`` supplies the pieces. Its board is replaced by each rectangle in turn."""
     if not isinstance(puzzle, Puzzle):
         raise Rejected("this is a theorem, and a problem with no board takes a list of options")
     shapes = _shapes(puzzle)
     primes = _primes(puzzle, document, limits)
-    exclusions = _exclusions(puzzle, shapes, document, limits)
+    excludes = _exclusions(puzzle, shapes, document, limits)
     joined = "no rectangle"
     if primes:
         joined = "the rectangles joined from " + ", ".join(f"{m}x{n}" for m, n in primes)
-    if not isinstance(complete := field(document, "complete"), bool):
-        raise Rejected("'complete' is neither true nor false")
-    if not complete:
+    if not document.flag("complete"):
         if "statement" in document:
-            _check_partial_statement(document, primes, exclusions, limits)
+            _check_partial_statement(document, primes, excludes, limits)
         return f"the pieces tile {joined}, and each exclusion holds; other sizes are left open"
-    start, period = (whole(field(document, key), f"'{key}'") for key in ("start", "period"))
-    if min(start, period) < 1 or start + period > MOST_SIDE:
-        raise Rejected(f"'start' and 'period' are positive, and add up to at most {MOST_SIDE}")
+    start = document.whole("start", 1, MOST_SIDE - 1)
+    period = document.whole("period", 1, MOST_SIDE - start)
     joins = Joins(primes, start + period)
     # A side below `start` stands alone, and the others go by their residue modulo `period`.
     sides = [Side(x, period if x >= start else 0) for x in reversed(range(1, start + period))]
     for rows, columns in combinations_with_replacement(sides, 2):
         limits.check()
-        if not joins.has_all(rows, columns) and not exclusions.exclude(rows, columns):
+        if not joins.has_all(rows, columns) and not excludes(rows, columns):
             m, n = (f"({x}+{step}k)" if step else str(x) for x, step in (columns, rows))
             raise Rejected(f"the theorem is not complete: nothing settles {m}x{n}")
     if "statement" in document:
@@ -110,36 +84,44 @@ def check_theorem(puzzle: Puzzle, document: Document, limits: Limits) -> str:
 
 
 def _check_partial_statement(
-    document: Document, primes: Sequence[Size], exclusions: Exclusions, limits: Limits
+    document: Document, primes: Sequence[Size], excludes: Exclusion, limits: Limits
 ) -> None:
     joins = Joins(primes, statements.SIDES_TRIED)
 
     def settled(m: int, n: int) -> bool:
         is_joined = max(m, n) <= joins.most and joins.has(m, n)
-        return is_joined or exclusions.exclude(Side(m), Side(n))
+        return is_joined or excludes(Side(m), Side(n))
 
     if not statements.check_partial(document["statement"], primes, settled, limits):
         document.read.remove("statement")
 
 
 def _exclusions(
-    puzzle: Puzzle, shapes: Sequence[Shape], document: dict[str, object], limits: Limits
-) -> Exclusions:
-    """The exclusions of a theorem, each of which has been checked."""
-    found = Exclusions([], {}, {}, set())
-    for entry in listed(field(document, "colourings"), "'colourings'"):
-        found.colourings.append(Colouring(entry, shapes, limits))
-    for width in map(side_of, listed(field(document, "strips"), "'strips'")):
-        found.strips[width] = boxes.strip_lengths(shapes, (width,), limits)
-    for depth in map(side_of, listed(field(document, "edges"), "'edges'")):
-        found.edges[depth] = boxes.edge_lengths(shapes, depth, limits)
-    for entry in listed(field(document, "singles"), "'singles'"):
-        size, certificate = _size(field(entry, "size")), field(entry, "certificate")
-        field(certificate, "kind")
-        with within(f"the certificate for {size[0]}x{size[1]}"):
-            certificates.check_certificate(puzzle._replace(extent=size), certificate, limits)
-        found.singles.add(size)
-    return found
+    puzzle: Puzzle, shapes: Sequence[Shape], document: Document, limits: Limits
+) -> Exclusion:
+    """All the exclusions of a theorem, each checked. They hold for a rectangle either way round."""
+    colourings = [Colouring(entry, shapes, limits) for entry in document.entries("colourings")]
+    widths, depths = (map(side_of, document.listed(key)) for key in ("strips", "edges"))
+    strips = {Side(width): boxes.strip_lengths(shapes, (width,), limits) for width in widths}
+    edges = {depth: boxes.edge_lengths(shapes, depth, limits) for depth in depths}
+    singles = set()
+    for entry in document.entries("singles"):
+        (m, n), certificate = _size(entry["size"]), Document(entry["certificate"])
+        with within(f"the certificate for {m}x{n}"):
+            certificates.check_certificate(puzzle._replace(extent=(m, n)), certificate, limits)
+        singles.add((Side(m), Side(n)))
+
+    def excludes(rows: Side, columns: Side) -> bool:
+        automata = [lengths for depth, lengths in edges.items() if rows.first >= depth]
+        if rows in strips:
+            automata.append(strips[rows])
+        return (
+            any(colouring.excludes(rows, columns) for colouring in colourings)
+            or any(lengths.first_of(columns) is None for lengths in automata)
+            or (rows, columns) in singles
+        )
+
+    return lambda rows, columns: excludes(rows, columns) or excludes(columns, rows)
 
 
 def _shapes(puzzle: Puzzle) -> Sequence[Shape]:
@@ -159,12 +141,11 @@ def _shapes(puzzle: Puzzle) -> Sequence[Shape]:
     return shapes
 
 
-def _primes(puzzle: Puzzle, document: dict[str, object], limits: Limits) -> list[Size]:
-    primes = [_size(entry) for entry in listed(field(document, "primes"), "'primes'")]
+def _primes(puzzle: Puzzle, document: Document, limits: Limits) -> list[Size]:
+    primes = list(map(_size, document.listed("primes")))
     if primes != sorted({(min(size), max(size)) for size in primes}):
         raise Rejected("the primes are not sorted, once each, with the smaller side first")
-    entries = listed(field(document, "tilings"), "'tilings'", len(primes))
-    for (m, n), tiling in zip(primes, entries, strict=True):
+    for (m, n), tiling in zip(primes, document.listed("tilings", len(primes)), strict=True):
         with within(f"the tiling of {m}x{n}"):
             tilings.check_tiling(puzzle._replace(extent=(m, n)), listed(tiling, "it"), limits)
     joins = Joins(primes, max((n for _, n in primes), default=0))
@@ -181,6 +162,4 @@ def _size(value: object) -> Size:
 
 
 def side_of(value: object) -> int:
-    if not 1 <= (side := whole(value, "a side")) <= MOST_SIDE:
-        raise Rejected(f"a side is from 1 to {MOST_SIDE}, not {brief(side)}")
-    return side
+    return bounded(value, "a side", 1, MOST_SIDE)

@@ -11,6 +11,7 @@ from exactcover.checker.geometry import Board, Placer
 from exactcover.checker.marks import check_marks
 from exactcover.checker.terms import (
     Cell,
+    Document,
     Face,
     Limits,
     Placement,
@@ -18,13 +19,13 @@ from exactcover.checker.terms import (
     Rejected,
     Shown,
     System,
-    bounds_text,
     brief,
+    broken,
     cells_text,
-    field,
-    listed,
+    counted,
     name_of,
     whole,
+    wholes,
 )
 
 _LISTS = {list, tuple}
@@ -70,9 +71,9 @@ def check_solution(system: System, numbers: Sequence[object]) -> str:
     used = Counter(item for number in chosen for item in options[number].items)
     used.update(item for item, _ in {pair for j in chosen for pair in options[j].coloured})
     for item, (low, high) in system.bounds.items():
-        if not _within(used[item], low, high):
+        if bounds := broken(used[item], low, high):
             what = f"{system.item_text(item)} is used {used[item]} times"
-            raise Rejected(f"{what}, and it must be {bounds_text(low, high)}")
+            raise Rejected(f"{what}, and it must be {bounds}")
     return f"a solution, with {len(chosen)} of the {len(options)} options"
 
 
@@ -101,9 +102,12 @@ def _laid(
     owner: dict[Cell, int] = {}
     for number, entry in enumerate(entries):
         limits.check()
-        placements.append(_placement(board, placers, entry))
-        shown.append(_shown(placers[placements[-1][0]], placements[-1][1], entry))
-        for cell in placements[-1][1]:
+        (name, cells), said = stated(Document(entry))
+        if name not in placers:
+            raise Rejected(f"the puzzle has no piece {brief(name)}")
+        placements.append((name, cells))
+        shown.append(_shown(placers[name], cells, said))
+        for cell in cells:
             if owner.setdefault(cell, number) != number:
                 raise Rejected(f"the cell {cells_text([cell])} is covered twice")
     for (name, cells), wanted in zip(board.puzzle.given, board.puzzle.given_shown, strict=True):
@@ -112,11 +116,10 @@ def _laid(
             raise Rejected(f"the given {brief(name)} on {cells_text(cells)} is missing")
     used = Counter(name for name, _ in placements)
     for piece in board.puzzle.pieces:
-        if not _within(used[piece.name], piece.low, piece.high):
+        if bounds := broken(used[piece.name], piece.low, piece.high):
             what = f"{brief(piece.name)} is used {used[piece.name]} times"
-            raise Rejected(f"{what}, and it must be {bounds_text(piece.low, piece.high)}")
-    if board.puzzle.parts and not _within(len(placements), *board.puzzle.parts):
-        bounds = bounds_text(*board.puzzle.parts)
+            raise Rejected(f"{what}, and it must be {bounds}")
+    if board.puzzle.parts and (bounds := broken(len(placements), *board.puzzle.parts)):
         raise Rejected(f"the number of pieces is {len(placements)}, and it must be {bounds}")
     if "congruent" in board.puzzle.rules:
         laid = [_as_laid(placers[name], cells).outlines for name, cells in placements]
@@ -152,47 +155,46 @@ def _as_laid(placer: Placer, cells: tuple[Cell, ...]) -> Placer:
     return Placer(placer.board, placer.piece._replace(faces=[face], any_cells=0))
 
 
-def _placement(board: Board, placers: dict[str, Placer], entry: object) -> Placement:
-    name = field(entry, "piece")
-    if not isinstance(name, str) or name not in placers:
+def stated(entry: Document) -> tuple[Placement, Shown]:
+    """What an entry of a tiling says, with its cells sorted, and its edges and numbers likewise."""
+    if not isinstance(name := entry["piece"], str):
         raise Rejected(f"the puzzle has no piece {brief(name)}")
-    cells = _cells(listed(field(entry, "cells"), "'cells'"))
+    places = entry.listed("cells")
+    # The usual form, lists of plain integers, is not read one value at a time.
+    if not (_LISTS.issuperset(map(type, places)) and set(map(type, chain(*places))) == {int}):
+        places = [wholes(place, "a cell") for place in places]
+    cells = tuple(sorted(map(tuple, places)))
+    shown: list[Any] = [(), ()]
+    for part, key in enumerate(("edges", "numbers")):
+        if key in entry.fields and entry.listed(key):
+            values = name_of(entry.listed(key, len(cells)), 2)
+            shown[part] = tuple(map(dict(zip(map(tuple, places), values, strict=True)).get, cells))
+    return (name, cells), tuple(shown)
+
+
+def _shown(placer: Placer, cells: tuple[Cell, ...], said: Shown) -> Shown:
+    """What the piece shows, if it can lie on ``cells``.
+
+    Its edges and numbers need not be ``said`` if it can show nothing else there.
+    """
+    board, name = placer.board, placer.piece.name
     for cell in cells:
         if cell not in board:
             raise Rejected(f"{brief(name)} lies on {brief(cell)}, which is not on the board")
-    if not placers[name].has_shape(cells):
+    if not placer.has_shape(cells):
         what = "shape and colours" if board.puzzle.colours else "shape"
         cause = f"do not have the {what} of {brief(name)} in an allowed orientation"
         raise Rejected(f"the cells {cells_text(cells) or '(none)'} {cause}")
-    return name, cells
-
-
-def _shown(placer: Placer, cells: tuple[Cell, ...], entry: Any) -> Shown:
-    """The entry's ``edges`` and ``numbers``, which go with its cells in the order listed.
-
-    They may be left out if the piece can show nothing else there.
-    """
-    ways = placer.showings(cells)
-    for part, key in enumerate(("edges", "numbers")):
-        if key in entry and (stated := name_of(listed(entry[key], f"'{key}'"), 2)):
-            places = [_cells([place])[0] for place in entry["cells"]]
-            by_cell = dict(zip(places, listed(stated, f"'{key}'", len(cells)), strict=True))
-            ways = [way for way in ways if way[part] == tuple(map(by_cell.get, cells))]
-    if len(ways) > 1:  # a face that shows nothing more than the entry says
-        is_stated = bool(entry.get("edges")), bool(entry.get("numbers"))
-        ways = [way for way in ways if tuple(map(bool, way)) == is_stated] or ways
+    ways, (edges, numbers) = placer.showings(cells), said
+    if said in ways:  # a face that shows nothing more than the entry says
+        ways = [said]
+    else:
+        ways = [way for way in ways if edges in ((), way[0]) and numbers in ((), way[1])]
     if len(ways) != 1:
         trouble = "needs its edges and numbers" if ways else "cannot show those edges or numbers"
     elif not (trouble := placer.objection(cells, ways[0]) or ""):
         return ways[0]
-    raise Rejected(f"{brief(placer.piece.name)} on {cells_text(cells)} {trouble}")
-
-
-def _cells(places: Sequence[Any]) -> tuple[Cell, ...]:
-    """Sorted. The usual form, lists of plain integers, is not read one value at a time."""
-    if not (_LISTS.issuperset(map(type, places)) and set(map(type, chain(*places))) == {int}):
-        places = [[whole(x, "a coordinate") for x in listed(place, "a cell")] for place in places]
-    return tuple(sorted(map(tuple, places)))
+    raise Rejected(f"{brief(name)} on {cells_text(cells)} {trouble}")
 
 
 def _check_rules(
@@ -226,10 +228,5 @@ def _check_no_room(
                 raise Rejected(f"{brief(name)} still fits on {where}, against the maximal rule")
 
 
-def _within(times: int, low: int, high: int | None) -> bool:
-    return low <= times and (high is None or times <= high)
-
-
 def _size(placements: Sequence[Placement], covered: int, board: Board) -> str:
-    pieces = "1 piece" if len(placements) == 1 else f"{len(placements)} pieces"
-    return f"{pieces} on {covered} of the {board.size} cells"
+    return f"{counted(len(placements), 'piece')} on {covered} of the {board.size} cells"

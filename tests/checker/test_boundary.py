@@ -49,7 +49,7 @@ def test_a_hole_that_touches_the_outside_at_a_corner_is_part_of_the_boundary():
     ("changes", "reason"),
     [
         ({"modulus": 4}, "No walk around the region"),
-        ({"modulus": 0}, "less than 1"),
+        ({"modulus": 0}, "at least 1"),
         ({"moves": []}, "No walk around the region"),
         ({"moves": [ACROSS, DOWN | {"to": [0, 1], "add": [1, 0]}]}, "around 'domino' adds"),
         ({"moves": [ACROSS | {"to": [0, 0]}]}, "not a permutation"),

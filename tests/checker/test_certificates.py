@@ -126,7 +126,7 @@ LEAF = {"kind": "uncoverable", "item": 0}
         (ONE, certificate("weights", weights=[[0, 0.5]]), "not a whole number"),
         (TWICE, certificate("weights", weights=[[0, -1], [1, 1], [2, 1]]), "no upper bound"),
         (COLOURED, certificate("weights", weights=[[0, 1], [1, 1], [2, -1]]), "weighs 1"),
-        (ONE, certificate("residues", modulus=0, weights=[[0, 1]]), "less than 2"),
+        (ONE, certificate("residues", modulus=0, weights=[[0, 1]]), "at least 2"),
         (ONE, certificate("residues", modulus=2, weights=[[0, 1]]), "not a multiple of 2"),
         (ONE, certificate("residues", modulus=2, weights=[[0, 2]]), "multiple of 2 too"),
         (SPARE, certificate("residues", modulus=2, weights=[[0, 1], [1, 1]]), "differ"),
@@ -147,7 +147,7 @@ LEAF = {"kind": "uncoverable", "item": 0}
         (
             ONE,
             certificate("cases", options=[0], steps=[{"kind": "split", "option": -1}]),
-            "no number -1",
+            "number is -1",
         ),
         (
             ONE,

@@ -166,7 +166,7 @@ def window(margins, radius, puzzle):
     [
         ({"period": 3}, "nothing settles"),
         ({"start": 2}, "nothing settles"),
-        ({"start": 40}, "sum up to"),
+        ({"start": 40}, "from 1 to 31"),
         ({"complete": False, "settled": 8}, "statement"),
         ({"colourings": [{"modulus": 9, "weights": [[1]]}]}, "placement"),
         ({"rectangles": {"primes": [[2, 2]], "tilings": [[]]}}, "no cell missing"),
