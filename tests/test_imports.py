@@ -7,7 +7,6 @@ import grimp
 # A helper that names, for a type alone, the class that owns it.
 OWNERS = {
     "exactcover.core.watchdog": "exactcover.core.run",
-    "exactcover.engines.search.cluster": "exactcover.engines.search",
 }
 
 

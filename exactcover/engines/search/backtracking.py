@@ -16,6 +16,7 @@ import numpy as np
 
 from exactcover.core.arrays import Bools, Ints, Rows
 from exactcover.core.problem import Problem
+from exactcover.core.run import Run
 from exactcover.engines import policy
 
 STOP = -1  # in place of an option, for the child that takes none
@@ -68,6 +69,12 @@ class Search(Protocol):
 
     def clone(self) -> Search:
         """Another search of the same problem, for another thread. It shares the constant tables."""
+
+
+class Searcher(Protocol):
+    """An engine, as a worker knows it."""
+
+    def search(self, problem: Problem, run: Run, *, keep: bool) -> Search: ...
 
 
 class Fork(NamedTuple):

@@ -12,7 +12,7 @@ import time
 import warnings
 from contextlib import ExitStack, closing, suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from exactcover import engines
 from exactcover.core.arrays import Ints, Rows
@@ -20,12 +20,9 @@ from exactcover.core.child import Child
 from exactcover.core.errors import InvalidInput, LimitReached, Unsupported, printable, quoted
 from exactcover.core.problem import Hints, Problem, numbered_problem
 from exactcover.core.run import Run
-from exactcover.engines.search.backtracking import Weighted
+from exactcover.engines.search.backtracking import Searcher, Weighted
 from exactcover.engines.search.pool import Backlog, Pool, Result
 from exactcover.engines.search.scheduler import Scheduler, Task, children_of, perform
-
-if TYPE_CHECKING:
-    from exactcover.engines.search import SearchEngine
 
 _CONNECT_SECONDS = 10  # a scheduler that is up answers far sooner
 _RECOUNT_SECONDS = 1.0  # between two counts of the workers
@@ -195,7 +192,7 @@ def _search(job: Job, task: _Sealed) -> tuple[Result, list[Weighted]]:
     key = job.fingerprint, job.engine, job.asked, job.keep
     if getattr(_here, "key", None) != key:
         _here.problem = numbered_problem(*job.arrays, hints=Hints(orders=lambda: job.orders))
-        engine = cast("SearchEngine", engines.engine(job.engine))
+        engine = cast(Searcher, engines.engine(job.engine))
         _here.search = engine.search(_here.problem, Run(engine=job.asked, jobs=1), keep=job.keep)
         _here.key = key
     return perform(_here.search, task.open(), partial(children_of, _here.problem), keep=job.keep)
