@@ -20,6 +20,7 @@ from exactcover.tiling.subjects import Subject, puzzle_of
 from exactcover.tiling.tilings import Tiling
 
 NONE_COMES_APART = Outcome(None, f"There are assemblies, but none comes apart. {ONLY_SLIDES}")
+_APART, _DISTINCT = Setting("apart", True), Setting("distinct", True)
 _WARNING_WORK = SECOND // 2  # nobody asked, so the answer must not wait long
 _WARNING_CELLS = 20_000  # writing out more placements would take longer than finding them did
 
@@ -47,29 +48,20 @@ def warn_if_locked(tiling: Tiling, run: Run) -> None:
         if aside.finish(for_at_most(_WARNING_WORK, steps)) is False:
             run.report.warn(
                 "this assembly does not come apart by sliding (turning moves are not tried)"
-                + Advice("; {} looks for one that does", Setting("apart", True))
+                + Advice("; {} looks for one that does", _APART)
             )
 
 
 def accepted(subject: Subject, run: Run, *, distinct: bool = False) -> Puzzle:
     """``subject``, if its assemblies can be taken apart with these settings."""
-    puzzle = puzzle_of(subject, Setting("apart", True))
+    puzzle = puzzle_of(subject, _APART)
     if reason := disassembly.declines(puzzle):
-        raise Unsupported(Message("{} cannot answer this: {}", Setting("apart", True), reason))
+        raise Unsupported(Message("{} cannot answer this: {}", _APART, reason))
     if run.checkpoint is not None or run.cluster is not None:
-        raise Unsupported(
-            Message("{} works with neither a checkpoint nor a cluster", Setting("apart", True))
-        )
+        raise Unsupported(Message("{} works with neither a checkpoint nor a cluster", _APART))
     if distinct and not _respects_symmetry(puzzle):
         cause = "a piece and its mirror image are in different groups"
-        raise Unsupported(
-            Message(
-                "{} with {} cannot answer this: {}",
-                Setting("apart", True),
-                Setting("distinct", True),
-                cause,
-            )
-        )
+        raise Unsupported(Message("{} with {} cannot answer this: {}", _APART, _DISTINCT, cause))
     return puzzle
 
 

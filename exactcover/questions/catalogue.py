@@ -11,7 +11,7 @@ from exactcover.core.errors import InvalidInput, unknown
 from exactcover.core.messages import Message, Setting
 from exactcover.core.run import Run
 from exactcover.questions.declaration import PICTURES, Input, Option, question
-from exactcover.questions.results import Fields, Result
+from exactcover.questions.results import Fields, Plain, Result
 
 if TYPE_CHECKING:
     from exactcover.core.problem import Problem
@@ -94,7 +94,7 @@ def puzzles() -> list[str]:
 
 
 @question(_NAME, "NAME prints that puzzle's file. It works wherever a file does.")
-def show_puzzles(run: Run, name: str | None = None) -> Result[Fields]:
+def show_puzzles(run: Run, name: str | None = None) -> Result[None]:
     """The library, or the file of the puzzle called ``name``."""
     from exactcover.formats import library, puzzle_files
 
@@ -102,14 +102,12 @@ def show_puzzles(run: Run, name: str | None = None) -> Result[Fields]:
         if (path := library.path(name)) is None:
             raise unknown("library puzzle", name, library.names())
         text = path.read_text("utf-8")
-        return Listing(run, {"puzzle": puzzle_files.read_keys(text)}, text.rstrip())
+        return Plain(run, None, {"puzzle": puzzle_files.read_keys(text)}, text.rstrip())
     titles = library.titles()
     width = max(map(len, titles), default=0)
-    return Listing(
-        run,
-        {"puzzles": [{"name": each, "title": title} for each, title in titles.items()]},
-        "\n".join(f"{each:{width}}  {title}" for each, title in titles.items()),
-    )
+    listed = [{"name": each, "title": title} for each, title in titles.items()]
+    table = "\n".join(f"{each:{width}}  {title}" for each, title in titles.items())
+    return Plain(run, None, {"puzzles": listed}, table)
 
 
 @question(
@@ -117,7 +115,7 @@ def show_puzzles(run: Run, name: str | None = None) -> Result[Fields]:
     "NAME is a piece, a set, a puzzle file or a library puzzle. With none, it lists the sets.",
     out=Option("Draw them in a .svg, .png, .pdf or .tex file.", "FILE", endings=PICTURES),
 )
-def show_pieces(run: Run, name: str | None = None) -> Result[Fields]:
+def show_pieces(run: Run, name: str | None = None) -> Result[None]:
     """The usual sets, or the pieces of the set or the puzzle called ``name``."""
     from exactcover.tiling import catalogue
 
@@ -127,50 +125,39 @@ def show_pieces(run: Run, name: str | None = None) -> Result[Fields]:
         sets = [(each, catalogue.home(each).name, len(pieces(each))) for each in catalogue.SETS]
         listed = [{"name": each, "grid": grid, "pieces": size} for each, grid, size in sets]
         table = "\n".join(f"{each:18} {size:4} on the {grid} grid" for each, grid, size in sets)
-        return Listing(run, {"sets": listed}, f"{table}\n{_MORE}")
+        return Plain(run, None, {"sets": listed}, f"{table}\n{_MORE}")
     if puzzle := _puzzle_called(name):
         return Pieces(run, puzzle, with_copies=True)
     return Pieces(run, _with_pieces(name), with_copies=False)
 
 
-class Listing(Result[Fields]):
-    def __init__(self, run: Run, fields: Fields, text: str = "") -> None:
-        super().__init__(run, fields)
-        self._text = text
-
-    def fields(self) -> Fields:
-        return self.value
-
-    def text(self) -> str:
-        return self._text
-
-
-class Pieces(Listing):
+class Pieces(Result[None]):
     """The pieces of a puzzle. A piece with several shapes is drawn in each."""
 
     def __init__(self, run: Run, puzzle: Puzzle, with_copies: bool) -> None:
-        from exactcover.tiling import drawings, marks
+        super().__init__(run, None)
+        self._puzzle, self._with_copies = puzzle, with_copies
 
-        def keys(face: Shape) -> Fields:
-            return {
-                "shape": drawings.one_line(face, puzzle.grid),
-                **marks.keys_of(face, puzzle.grid),
-            }
-
+    def fields(self) -> Fields:
         entries = []
-        for piece in puzzle.pieces:
-            entry = {"name": piece.name, **keys(piece.shape)}
-            entry |= {"shapes": list(map(keys, piece.faces))} if piece.others else {}
-            entry |= {"copies": piece.copies} if with_copies or piece.is_limited else {}
+        for piece in self._puzzle.pieces:
+            entry = {"name": piece.name, **self._keys(piece.shape)}
+            entry |= {"shapes": list(map(self._keys, piece.faces))} if piece.others else {}
+            entry |= {"copies": piece.copies} if self._with_copies or piece.is_limited else {}
             entries.append(entry | ({"paint": piece.paint} if piece.paint else {}))
-        super().__init__(run, {"grid": puzzle.grid.name, "pieces": entries})
-        self._puzzle = puzzle
+        return {"grid": self._puzzle.grid.name, "pieces": entries}
 
     def text(self) -> str:
         return self.drawn(self._sheet(), captions=self._captions())
 
     def save(self, writer: Writer) -> None:
         writer.save(self._sheet(), captions=self._captions())
+
+    def _keys(self, face: Shape) -> dict[str, Any]:
+        from exactcover.tiling import drawings, marks
+
+        grid = self._puzzle.grid
+        return {"shape": drawings.one_line(face, grid), **marks.keys_of(face, grid)}
 
     def _captions(self) -> Sequence[str]:
         return [
@@ -184,22 +171,17 @@ class Pieces(Listing):
     def _sheet(self) -> list[Tiling]:
         """Each shape on a board of its own outline and colours."""
         from exactcover.pictures import palette
-        from exactcover.tiling import drawings, marks
         from exactcover.tiling.placements import placements_of
         from exactcover.tiling.puzzle import Puzzle
         from exactcover.tiling.tilings import Tiling
 
-        grid, sheet = self._puzzle.grid, []
-        key = self._puzzle.keys.get("grid", grid.name)
+        grid, sheet = self._puzzle.keys.get("grid", self._puzzle.grid.name), []
         for number, piece in enumerate(self._puzzle.pieces):
             paint = palette.code(palette.of_face(piece, number)) if piece.others else piece.paint
             for face in piece.faces:
-                rows, legend = (
-                    drawings.one_line(face, grid),
-                    {"colours": "".join(sorted(set(face.colours)))},
-                )
-                entry = {"name": piece.name, "shape": rows, "paint": paint or None}
-                alone = Puzzle(rows, [entry | marks.keys_of(face, grid)], grid=key, legend=legend)
+                entry = {"name": piece.name, "paint": paint or None, **self._keys(face)}
+                legend = {"colours": "".join(sorted(set(face.colours)))}
+                alone = Puzzle(entry["shape"], [entry], grid=grid, legend=legend)
                 (placement,) = placements_of(piece.name, alone.board.cells[None])
                 sheet.append(Tiling(alone, [placement.marked(face.edges, face.numbers)]))
         return sheet

@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
 
-from exactcover.core.errors import InvalidInput, printable
+from exactcover.core.errors import InvalidInput
 from exactcover.core.run import ProblemLimits, Run
 from exactcover.questions.declaration import SUBJECT, Loader, question
-from exactcover.questions.results import Fields, Result
+from exactcover.questions.results import Plain, Result
 
 if TYPE_CHECKING:
     from exactcover.questions.checking import Verdict
@@ -52,14 +52,5 @@ def check(
     if isinstance(subject, str | list | tuple):
         with suppress(InvalidInput):  # then it is more likely a puzzle's name, given by mistake
             subject = from_keys(with_any_board({"pieces": subject}))
-    result = Checked(run, verdict(posed(subject, settings), answer, run))
-    result.is_no = not result.value
-    return result
-
-
-class Checked(Result["Verdict"]):
-    def fields(self) -> Fields:
-        return vars(self.value)
-
-    def text(self) -> str:
-        return printable(self.value)
+    found = verdict(posed(subject, settings), answer, run)
+    return Plain(run, found, vars(found), str(found), is_no=not found)

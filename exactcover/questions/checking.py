@@ -18,7 +18,7 @@ from exactcover.core.watchdog import enforced
 from exactcover.formats import answer_files, answer_lines
 from exactcover.formats.answer_files import Answer
 from exactcover.proofs.checking import Rejected, check, described
-from exactcover.questions.rivals import Rivals, placements_in
+from exactcover.questions.rivals import Rivals
 from exactcover.tiling import drawings, given
 from exactcover.tiling.certificate import Certificate
 from exactcover.tiling.plane import PlaneAnswer, plane_pieces
@@ -124,7 +124,7 @@ class _File:
         elif "colourings" in subject.features:
             return
         else:
-            parts = [sorted(placements_in(document.get(each, ()))) for each in (key, "given")]
+            parts = [sorted(map(Placement.from_json, document.get(k, ()))) for k in (key, "given")]
         digest = blake2b(repr(parts).encode(), digest_size=16).digest()
         if digest in self._lines:
             raise Rejected(
@@ -135,7 +135,7 @@ class _File:
 
 
 def _check_letters(puzzle: Puzzle, document: dict[str, Any]) -> None:
-    placements, text = placements_in(document["tiling"]), document["letters"]
+    placements, text = list(map(Placement.from_json, document["tiling"])), document["letters"]
     if not isinstance(text, str):
         raise Rejected("'letters' is not text")
     with suppress(InvalidInput):

@@ -156,6 +156,17 @@ PUZZLE = Input((*PIECE_KEYS, *BOARD_KEYS), geometric=True)
 SUBJECT = Input((*PUZZLE.flags, *PROBLEM_KEYS))
 
 
+def about_pieces(command: str, flags: Collection[str]) -> Input:
+    """For a question about a puzzle's pieces, whose board may be left out."""
+
+    def read(load: Loader, files: Sequence[str]) -> Sequence[object]:
+        from exactcover.tiling.subjects import puzzle_of
+
+        return [puzzle_of(load(files[0] if files else None, any_board=True), command)]
+
+    return Input(flags, read=read)
+
+
 def under(subject: S, symmetries: str | None, distinct: bool) -> S:
     """``subject`` with the group that ``symmetries`` names."""
     from exactcover.tiling.subjects import puzzle_of

@@ -13,7 +13,7 @@ from exactcover.core.errors import LimitReached, Unsupported
 from exactcover.core.integers import decimal
 from exactcover.core.run import SLICE, ProblemSettings, Run
 from exactcover.questions.declaration import BATCH, SUBJECT, question
-from exactcover.questions.results import Fields, Result
+from exactcover.questions.results import Plain, Result
 
 if TYPE_CHECKING:
     from exactcover.engines.search.backtracking import Search
@@ -83,15 +83,8 @@ def estimate(run: Run, subject: Subject, **settings: Unpack[ProblemSettings]) ->
 
     It takes a few seconds. At ``time_limit`` it answers from the probes made so far.
     """
-    return Estimated(run, _probed(subject, run))
-
-
-class Estimated(Result[Estimate]):
-    def fields(self) -> Fields:
-        return {"estimate": self.value.to_json()}
-
-    def text(self) -> str:
-        return str(self.value)
+    found = _probed(subject, run)
+    return Plain(run, found, {"estimate": found.to_json()}, str(found))
 
 
 def _probed(subject: Subject, run: Run) -> Estimate:

@@ -7,10 +7,10 @@ from collections.abc import Generator, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated, Unpack
 
-from exactcover.core.errors import InvalidInput, Unsupported, printable
+from exactcover.core.errors import InvalidInput, Unsupported
 from exactcover.core.run import Limits, ProblemLimits, Run
 from exactcover.questions.declaration import PIECE_KEYS, SUBJECT, Input, Option, question
-from exactcover.questions.results import Fields, Parts, Result, some
+from exactcover.questions.results import Fields, Parts, Plain, Result, some
 from exactcover.questions.save import Writer
 
 if TYPE_CHECKING:
@@ -92,18 +92,17 @@ def make(
 
     writer, grid = Writer(path, run), puzzle.grid
     writer.check(("svg", "stl"))
-    ending = f".{writer.ending}"
-    if ending == ".svg" and not grid.planar:
+    if (is_cut := writer.ending == "svg") and not grid.planar:
         raise Unsupported(
             f"pieces on the {grid.name} grid cannot be cut from a sheet: write a .stl"
         )
-    if thickness is not None and (ending == ".svg" or not grid.planar):
+    if thickness is not None and (is_cut or not grid.planar):
         raise InvalidInput("a thickness is only for flat pieces in a .stl file")
     sizes = parts.Sizes.read(cell, gap, thickness)
     copies = parts.copies(puzzle)
     if not grid.planar and any(map(parts.needs_mirroring, copies)):
         run.report.warn("the puzzle lets a piece be mirrored, which a real one cannot be")
-    if ending == ".svg":
+    if is_cut:
         from exactcover.making import cutting
 
         writer.write(cutting.svg(puzzle, copies, sizes, run))
@@ -116,16 +115,6 @@ def make(
         if any(piece.shape.colours for piece in copies):
             run.report.warn("a .stl file has no colours, so the cells' colours are left out")
         writer.write(printing.stl(puzzle, copies, sizes, run))
-    return Made(run, {piece.name: count for piece, count in copies.items()}, os.fspath(path))
-
-
-class Made(Result[dict[str, int]]):
-    def __init__(self, run: Run, copies: dict[str, int], file: str) -> None:
-        super().__init__(run, copies)
-        self.file = file
-
-    def fields(self) -> Fields:
-        return {"file": self.file, "pieces": self.value}
-
-    def text(self) -> str:
-        return printable(f"{self.file}: {some(sum(self.value.values()), 'piece')} and a tray")
+    made, file = {piece.name: count for piece, count in copies.items()}, os.fspath(path)
+    text = f"{file}: {some(sum(made.values()), 'piece')} and a tray"
+    return Plain(run, made, {"file": file, "pieces": made}, text)

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import math
 import os
 from collections import Counter
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing, suppress
-from typing import TYPE_CHECKING, Annotated, Any, Unpack
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Unpack
 
 from exactcover.core.errors import InvalidInput, LimitReached, Unsupported, printable, quoted
 from exactcover.core.messages import Message, Setting
 from exactcover.core.run import SECOND, Limits, Run
 from exactcover.core.storage import json_line
-from exactcover.questions.declaration import OUT, Input, Loader, Option, question
+from exactcover.questions.declaration import OUT, Option, about_pieces, question
 from exactcover.questions.results import Fields, Parts, Remark, Result, Summary, so_far
 
 if TYPE_CHECKING:
@@ -23,16 +22,14 @@ if TYPE_CHECKING:
 
 EFFORT = 10  # seconds; it decides every polyomino of up to 12 cells
 _MOST_CONFIRMED = 20_000  # steps, which the checker takes a few seconds over
+_ORDER = "periodic", "none", "undecided", "translation", "isohedral", "anisohedral"  # of the table
 
 
 def _seconds(value: Any) -> float:
-    try:
-        seconds = math.nan if isinstance(value, bool) else float(value)
-    except (TypeError, ValueError, OverflowError):
-        seconds = math.nan
-    if not 0 < seconds <= 10**9:
-        raise InvalidInput(f"the effort is a number of seconds above 0, not {quoted(value)}")
-    return seconds
+    with suppress(TypeError, ValueError, OverflowError):
+        if not isinstance(value, bool) and 0 < float(value) <= 10**9:
+            return float(value)
+    raise InvalidInput(f"the effort is a number of seconds above 0, not {quoted(value)}")
 
 
 _EACH = Option("Ask about each piece alone: a line of JSON each, and a table on standard error.")
@@ -46,14 +43,8 @@ class PlaneSettings(Limits, total=False):
     checkpoint_every: float
 
 
-def _arguments(load: Loader, files: Sequence[str]) -> Sequence[object]:
-    from exactcover.tiling.subjects import puzzle_of
-
-    return [puzzle_of(load(files[0] if files else None, any_board=True), "plane")]
-
-
 @question(
-    Input(("pieces", "orientations", "grid", "legend", "from_"), read=_arguments),
+    about_pieces("plane", ("pieces", "orientations", "grid", "legend", "from_")),
     "The verdict is periodic, none or undecided, and 'check' accepts its JSON. Give the pieces, or "
     "a puzzle FILE, whose board is ignored. Several pieces are asked as a set, with any number of "
     "copies of each. The exit code is 1 for none.",
@@ -126,9 +117,8 @@ class Tiled(Result["PlaneAnswer"]):
 
     def summary(self) -> Summary:
         answer = self.value
-        if answer.verdict == "undecided":
-            return Summary("partial", answer.headline, answer.statement, [answer])
-        return Summary("yes" if answer else "no", answer.headline, answer.statement, [answer])
+        verdict: Any = {"periodic": "yes", "none": "no", "undecided": "partial"}[answer.verdict]
+        return Summary(verdict, answer.headline, answer.statement, [answer])
 
 
 class Each(Result[list["PlaneAnswer"]]):
@@ -137,7 +127,7 @@ class Each(Result[list["PlaneAnswer"]]):
     def __init__(self, run: Run, puzzle: Puzzle, pieces: Sequence[Piece], work: int) -> None:
         super().__init__(run, [])
         self.puzzle, self.pieces, self.work = puzzle, pieces, work
-        self.tally: Counter[tuple[int, ...]] = Counter()
+        self.tally: Counter[_Row] = Counter()
 
     def returned(self) -> list[PlaneAnswer]:
         from exactcover.tiling.plane import PlaneAnswer
@@ -152,14 +142,14 @@ class Each(Result[list["PlaneAnswer"]]):
         if self.stopped:
             if self.output.json or self.output.out is None:
                 yield self.json()
-            yield from map(Remark, self.text().split("\n"))
+            yield Remark(self.text())
             yield Remark(printable(f"stopped: {self.said(self.stopped)}"))
             return
         lines = (json_line(document).encode() for document in self._documents())
         with so_far(lambda _: self), closing(lines):
             if self.output.out is None:
                 yield from lines
-                yield from map(Remark, self.text().split("\n"))
+                yield Remark(self.text())
             else:
                 self.writer().stream(lines)
                 yield from self.shown()
@@ -169,15 +159,18 @@ class Each(Result[list["PlaneAnswer"]]):
 
         with closing(answers(self.puzzle, self.pieces, self.work, self.run)) as documents:
             for document in documents:
-                self.tally[_row(document)] += 1
+                self.tally[_Row._make(map(document.get, _Row._fields))] += 1
                 yield document
 
     def fields(self) -> Fields:
-        rows = [_columns(row) | {"pieces": self.tally[row]} for row in sorted(self.tally)]
-        return {"table": rows}
+        rows = (row._asdict() | {"pieces": self.tally[row]} for row in self._rows())
+        return {"table": [{k: v for k, v in row.items() if v is not None} for row in rows]}
+
+    def _rows(self) -> list[_Row]:
+        return sorted(self.tally, key=_Row.order)
 
     def _table(self) -> list[tuple[str, str]]:
-        rows = [(_label(**_columns(row)), self.tally[row]) for row in sorted(self.tally)]
+        rows = [(row.label(), self.tally[row]) for row in self._rows()]
         return [(label, f"{count:,}") for label, count in [*rows, ("in all", self.tally.total())]]
 
     def text(self) -> str:
@@ -191,26 +184,18 @@ class Each(Result[list["PlaneAnswer"]]):
         )
 
 
-_VERDICTS = "periodic", "none", "undecided"
-_KINDS = "translation", "isohedral", "anisohedral"
+class _Row(NamedTuple):
+    """The fields of a document by which the table sorts it."""
 
+    verdict: str
+    kind: str | None
+    heesch: int | None
+    heesch_with_holes: int | None
 
-def _row(document: Fields) -> tuple[int, ...]:
-    """Its row of the table, as numbers that sort the rows."""
-    verdict = _VERDICTS.index(document["verdict"])
-    if "kind" in document:
-        return verdict, _KINDS.index(document["kind"])
-    return verdict, *(document[key] for key in ("heesch", "heesch_with_holes") if key in document)
+    def order(self) -> list[int]:
+        return [_ORDER.index(each) if isinstance(each, str) else each or 0 for each in self]
 
-
-def _columns(row: tuple[int, ...]) -> dict[str, Any]:
-    verdict = _VERDICTS[row[0]]
-    if verdict == "periodic":
-        return {"verdict": verdict, "kind": _KINDS[row[1]]}
-    return {"verdict": verdict, **dict(zip(("heesch", "heesch_with_holes"), row[1:], strict=False))}
-
-
-def _label(verdict: str, kind: str = "", heesch: int = 0, heesch_with_holes: int = 0) -> str:
-    if verdict == "none":
-        return f"none, Heesch number {heesch} ({heesch_with_holes} with holes)"
-    return f"{verdict}, {kind}" if kind else verdict
+    def label(self) -> str:
+        if self.verdict == "none":
+            return f"none, Heesch number {self.heesch} ({self.heesch_with_holes} with holes)"
+        return f"{self.verdict}, {self.kind}" if self.kind else self.verdict

@@ -15,17 +15,16 @@ from exactcover.core.run import SECOND, ProblemSettings, Run, Stepper, Steps
 from exactcover.engines import policy
 from exactcover.proofs import FAMILY_KINDS, KINDS, PLAIN, Solvable
 from exactcover.questions.declaration import BATCH, OUT, SUBJECT, Option, question, shows
-from exactcover.questions.results import Fields, Result, Summary
+from exactcover.questions.results import Fields, Plain, Result, Summary
 
 if TYPE_CHECKING:
-    from exactcover.questions.save import Writer
     from exactcover.tiling.certificate import Certificate
     from exactcover.tiling.subjects import Subject
 
 _QUICK_TO_COMPILE = 20_000  # places in the board's drawing, times pieces
 # The search's share, against 1 for all the kinds together. A puzzle has kinds that succeed where no
 # search does; those of a bare problem are searches themselves, and slower ones.
-_SEARCH_SHARE, _SEARCH_SHARE_ON_A_PROBLEM = 0.7, 3
+_SEARCH_SHARE, _SEARCH_SHARE_ON_A_PROBLEM = 0.7, 3.0
 _KIND = Option(
     "Only this kind of certificate. Default: the simplest that is found.",
     "kind of certificate",
@@ -80,7 +79,9 @@ def prove(
         else:
             certificate = run.finish(_Proving(subject, kind).certificate(run))
     except Solvable as solvable:
-        return NothingToProve(run, f"{reason} {solvable}".strip())
+        reason = f"{reason} {solvable}".strip()
+        fields = {"kind": None, "certificate": None, "reason": reason}
+        return Plain(run, None, fields, reason, is_no=True)
     confirm(subject, certificate.to_json(), run)
     auto.credit(run, AREA.name if policy.mode(run).shortcuts else run.engine)
     run.report.explain(f"the checker accepts the {certificate.kind} certificate")
@@ -103,23 +104,6 @@ class Proved(Result["Certificate"]):
 
     def summary(self) -> Summary:
         return Summary("no", "No tiling", self.value.argument, [self.value])
-
-
-class NothingToProve(Result[None]):
-    is_no = True
-
-    def __init__(self, run: Run, reason: str) -> None:
-        super().__init__(run, None)
-        self.reason = reason
-
-    def fields(self) -> Fields:
-        return {"kind": None, "certificate": None, "reason": self.reason}
-
-    def text(self) -> str:
-        return self.reason
-
-    def save(self, writer: Writer) -> None:
-        """There is no certificate to write."""
 
 
 class _Proving:
@@ -155,15 +139,13 @@ class _Proving:
 
     def _plan(self) -> list[Member[Certificate]]:
         """The quick colourings go first, unless a construction may spare compiling a huge board."""
-        from exactcover.core.problem import Problem
         from exactcover.proofs.engine import AREA
+        from exactcover.tiling.puzzle import Puzzle
 
-        subject = self.subject
-        size = (
-            0 if isinstance(subject, Problem) else prod(subject.board.extent) * len(subject.pieces)
-        )
+        size, share = 0, _SEARCH_SHARE_ON_A_PROBLEM
+        if isinstance(puzzle := self.subject, Puzzle):
+            size, share = prod(puzzle.board.extent) * len(puzzle.pieces), _SEARCH_SHARE
         lead = SECOND // 20 if size <= _QUICK_TO_COMPILE else -2 * min(size, limits.CELLS)
-        share = _SEARCH_SHARE_ON_A_PROBLEM if isinstance(subject, Problem) else _SEARCH_SHARE
         search = Member("search", self._search, "a solution would settle it", max(0, lead), share)
         refute = partial(self.portfolio.refute, self.kinds)
         proof = Member(AREA.name, refute, "a certificate would settle it", max(0, -lead))

@@ -92,7 +92,8 @@ class Result(Generic[T]):
         return Summary("no" if self.is_no else "yes", self.brief())
 
     def save(self, writer: Writer) -> None:
-        writer.save(self.value, colour_by=self.output.colour_by)
+        if (value := self.value) is not None:
+            writer.save(value, colour_by=self.output.colour_by)
 
     def printed(self) -> Parts:
         """Write the file that was asked for, and give what the command prints."""
@@ -140,6 +141,20 @@ class Result(Generic[T]):
         if self.claim != "exact":
             writer.path = writer.for_unfinished()
         return writer
+
+
+class Plain(Result[T]):
+    """A result whose fields and text are quick to make, and so are made at once."""
+
+    def __init__(self, run: Run, value: T, fields: Fields, text: str, is_no: bool = False) -> None:
+        super().__init__(run, value)
+        self._fields, self._text, self.is_no = fields, text, is_no
+
+    def fields(self) -> Fields:
+        return self._fields
+
+    def text(self) -> str:
+        return printable(self._text)
 
 
 class Stopped(Result[Any]):

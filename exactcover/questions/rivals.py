@@ -7,7 +7,7 @@ the claim stays unchecked.
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
@@ -27,20 +27,6 @@ _SECONDS = 10  # for all the searches of one file
 _GOALS = [
     f"{way} {what}" for way in ("minimize", "maximize") for what in ("pieces", "value", "cost")
 ]
-
-
-def placements_in(entries: Iterable[Any]) -> list[Placement]:
-    """Those of a document that the checker has accepted."""
-    return list(map(_placement, entries))
-
-
-def _placement(entry: dict[str, Any]) -> Placement:
-    cells = [tuple(map(int, cell)) for cell in entry["cells"]]
-    order = sorted(range(len(cells)), key=cells.__getitem__)
-    shown = (
-        [entry[key][i] for i in order] if entry.get(key) else () for key in ("edges", "numbers")
-    )
-    return Placement(entry["piece"], tuple(sorted(cells))).marked(*shown)
 
 
 class Rivals:
@@ -99,7 +85,7 @@ class Rivals:
     def _level(self, puzzle: Puzzle, document: dict[str, Any]) -> None:
         from exactcover.disassembly import Disassembler
 
-        run, tiling = self._aside(), Tiling(puzzle, placements_in(document["tiling"]))
+        run, tiling = self._aside(), Tiling(puzzle, map(Placement.from_json, document["tiling"]))
         disassembler = Disassembler(puzzle, None, tiling.placements, run)
         tiling.moves = run.finish(disassembler.moves(disassembler.assembly()))
         if tiling.level and tiling.level < int(document["level"]):
@@ -111,7 +97,7 @@ class Rivals:
         from exactcover.engines.difficulty import difficulty
         from exactcover.questions.solutions import solutions
 
-        clues = dict.fromkeys([*puzzle.given, *placements_in(document["given"])])
+        clues = dict.fromkeys([*puzzle.given, *map(Placement.from_json, document["given"])])
         position = puzzle.replace(given=list(clues) or None)
         found = set(islice(within(self._aside(), solutions)(position), 2))
         if len(found) > 1:

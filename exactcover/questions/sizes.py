@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Unpack
 
 from exactcover.core.run import Run, Settings
-from exactcover.questions.declaration import OUT, PIECE_KEYS, Input, Loader, Option, question
+from exactcover.questions.declaration import OUT, PIECE_KEYS, Option, about_pieces, question
 from exactcover.questions.results import Fields, Result, so_far
 
 if TYPE_CHECKING:
@@ -16,14 +15,8 @@ UP_TO = 100  # the longest known prime of a pentomino is 95
 _UP_TO = Option(f"The longest side to search. Default: {UP_TO}.", "N")
 
 
-def _arguments(load: Loader, files: Sequence[str]) -> Sequence[object]:
-    from exactcover.tiling.subjects import puzzle_of
-
-    return [puzzle_of(load(files[0] if files else None, any_board=True), "sizes")]
-
-
 @question(
-    Input(PIECE_KEYS, read=_arguments),
+    about_pieces("sizes", PIECE_KEYS),
     "The theorem is one that 'check' accepts. Give the pieces, or a puzzle FILE, whose board is "
     "ignored. Sizes that cannot be settled are named as open.",
     out=OUT,

@@ -19,7 +19,6 @@ from exactcover.core.arrays import Rows
 from exactcover.core.checkpoints import State
 from exactcover.core.errors import InvalidInput, LimitReached, Position
 from exactcover.core.messages import Setting
-from exactcover.core.problem import Problem
 from exactcover.core.run import Run, Steps
 from exactcover.engines import auto, policy
 from exactcover.engines.geometric.skyline.search import Enumeration
@@ -51,25 +50,37 @@ class _Source(NamedTuple):
     work: Callable[[Pool], Steps[None]]
     encoder: LineEncoder
     n_named: int  # a row of the numbers below this one shows every piece's name
-    select: Callable[[Rows], Rows] = lambda batch: batch  # what to write of its solutions
+    select: Callable[[Rows], Rows] | None = None  # what to write of its solutions, if not all
 
 
 class _Lines:
-    """Appends solutions to a stream, up to a limit."""
+    """Appends what a pool finds to a stream, up to a limit."""
 
-    def __init__(self, stream: BinaryIO, encoder: LineEncoder, limit: int | None, mark: _Mark):
-        self.stream, self.mark = stream, mark
-        self._encoder, self._limit = encoder, limit
+    def __init__(
+        self, stream: BinaryIO, source: _Source, pool: Pool, limit: int | None, mark: _Mark
+    ) -> None:
+        self._stream, self._source, self._pool = stream, source, pool
+        self._limit, self.mark = limit, mark
 
-    @property
-    def full(self) -> bool:
-        return self.mark.lines == self._limit
+    def writing(self) -> Steps[None]:
+        steps = self._source.work(self._pool)
+        while self.mark.lines != self._limit and (work := next(steps, None)) is not None:
+            self._add()
+            yield work
 
-    def add(self, batch: Rows) -> None:
-        lines, length, crc = self.mark
+    def snapshot(self, names: int) -> State:
+        values, arrays = self._pool.backlog().to_state()
+        self._add()
+        self._stream.flush()
+        os.fsync(self._stream.fileno())
+        return State({**values, "written": self.mark, "names": names}, arrays)
+
+    def _add(self) -> None:
+        (lines, length, crc), batch = self.mark, self._pool.take()
+        batch = self._source.select(batch) if self._source.select else batch
         batch = batch if self._limit is None else batch.first(self._limit - lines)
-        text = self._encoder.encode(batch)
-        self.stream.write(text)
+        text = self._source.encoder.encode(batch)
+        self._stream.write(text)
         self.mark = _Mark(lines + batch.n_rows, length + len(text), zlib.crc32(text, crc))
 
 
@@ -77,10 +88,8 @@ def write_resumably(
     subject: Subject, path: Path, run: Run, distinct: bool, limit: int | None
 ) -> int:
     """Write a line for each solution, and give how many the file holds, at a limit too."""
-    if path.resolve() == Path(run.checkpoint or "").resolve():
-        raise InvalidInput("the list and its checkpoint need a file each")
     source = _uncompiled(subject, run, distinct) or _compiled(subject, run, distinct)
-    searched, encoder, select = source.searched, source.encoder, source.select
+    searched, encoder = source.searched, source.encoder
     question = source.question + (f", the first {limit}" if limit else "")
     # Puzzles that differ only in names have one fingerprint, but their lines must not be mixed.
     names = zlib.crc32(encoder.encode(Rows.of([range(source.n_named)])))
@@ -101,34 +110,17 @@ def write_resumably(
         _opened_at(path, mark) as stream,
         closing(source.pool(run, backlog, keep=True)) as pool,
     ):
-        lines = _Lines(stream, encoder, limit, mark)
-        steps = _writing(source.work(pool), pool, select, lines)
-        snapshot = partial(_snapshot, pool, select, lines, names)
+        lines = _Lines(stream, source, pool, limit, mark)
+        snapshot = partial(lines.snapshot, names)
         try:
             if resumed is None:  # from now on the file is known to be this checkpoint's
                 checkpoint.save(snapshot())
-            run.finish(checkpoint.keep(steps, snapshot))
+            run.finish(checkpoint.keep(lines.writing(), snapshot))
         except LimitReached as reached:
             stream.write(CUT_SHORT)
             reached.partial = lines.mark.lines
             raise
     return lines.mark.lines
-
-
-def _writing(
-    steps: Steps[None], pool: Pool, select: Callable[[Rows], Rows], lines: _Lines
-) -> Steps[None]:
-    while not lines.full and (work := next(steps, None)) is not None:
-        lines.add(select(pool.take()))
-        yield work
-
-
-def _snapshot(pool: Pool, select: Callable[[Rows], Rows], lines: _Lines, names: int) -> State:
-    values, arrays = pool.backlog().to_state()
-    lines.add(select(pool.take()))
-    lines.stream.flush()
-    os.fsync(lines.stream.fileno())
-    return State({**values, "written": lines.mark, "names": names}, arrays)
 
 
 def _uncompiled(subject: Subject, run: Run, distinct: bool) -> _Source | None:
@@ -143,26 +135,22 @@ def _uncompiled(subject: Subject, run: Run, distinct: bool) -> _Source | None:
 
 
 def _compiled(subject: Subject, run: Run, distinct: bool) -> _Source:
-    problem, select, question = _searched(subject, distinct)
+    problem, select, question = problem_of(subject), None, "list"
+    n_named = problem.n_options
+    if distinct:
+        from exactcover.engines.symmetry.representatives import Representatives
+        from exactcover.tiling.classes import Classes
+
+        classes = Classes(puzzle_of(subject, Setting("distinct", True)))
+        least = Representatives(problem, classes.group, classes.partial)
+        problem, select = least.problem, least.select
+        question = f"list of classes under {len(classes.group)} symmetries"
+        question += " and some mirrors" * bool(classes.partial)
     # The engines that list under a checkpoint backtrack, and each resumes the others' work.
     chosen = auto.choose("list", problem if policy.mode(run).shortcuts else subject, run)
     engine = cast(SearchEngine, auto.announced(chosen, run))
     pool, work = partial(engine.pool, problem), partial(engine.work, problem=problem, run=run)
-    n_named = problem_of(subject).n_options
     return _Source(problem, question, LAYOUT, pool, work, LineEncoder(subject), n_named, select)
-
-
-def _searched(subject: Subject, distinct: bool) -> tuple[Problem, Callable[[Rows], Rows], str]:
-    """The problem to search, what to write of its solutions, and the name of that question."""
-    if not distinct:
-        return problem_of(subject), lambda batch: batch, "list"
-    from exactcover.engines.symmetry.representatives import Representatives
-    from exactcover.tiling.classes import Classes
-
-    classes = Classes(puzzle_of(subject, Setting("distinct", True)))
-    chosen = Representatives(problem_of(subject), classes.group, classes.partial)
-    name = f"list of classes under {len(classes.group)} symmetries"
-    return chosen.problem, chosen.select, name + " and some mirrors" * bool(classes.partial)
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, pairwise
 from math import prod
 from typing import Any, NamedTuple, TypeAlias
@@ -45,6 +45,14 @@ class Placement(NamedTuple):
         placement = _Marked(*self)
         placement.shown = shown
         return placement
+
+    @staticmethod
+    def from_json(entry: Mapping[str, Any]) -> Placement:
+        """From an entry that is known to be sound. Its cells may come in any order."""
+        cells = [tuple(map(int, cell)) for cell in entry["cells"]]
+        order = sorted(range(len(cells)), key=cells.__getitem__)
+        shown = ([entry[key][i] for i in order if entry.get(key)] for key in ("edges", "numbers"))
+        return Placement(entry["piece"], tuple(sorted(cells))).marked(*shown)
 
     def to_json(self) -> dict[str, Any]:
         return {"piece": self.piece, "cells": list(map(list, self.cells))}

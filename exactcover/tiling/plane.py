@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -78,7 +77,7 @@ class PlaneAnswer(Drawable):
     @cached_property
     def tiling(self) -> list[Placement] | None:
         """The placements of one period."""
-        return _placements(self._document["tiling"]) if self else None
+        return list(map(Placement.from_json, self._document["tiling"])) if self else None
 
     @cached_property
     def patch(self) -> list[list[Placement]] | None:
@@ -93,7 +92,7 @@ class PlaneAnswer(Drawable):
         if not (entries := self._document.get(key)):
             return None
         numbers = range(entries[-1]["corona"] + 1)
-        return [_placements(e for e in entries if e["corona"] == number) for number in numbers]
+        return [[Placement.from_json(e) for e in entries if e["corona"] == n] for n in numbers]
 
     @property
     def headline(self) -> str:
@@ -134,13 +133,6 @@ class PlaneAnswer(Drawable):
     def __repr__(self) -> str:
         detail = self.kind or (f"Heesch number {self.heesch}" if self.verdict == "none" else "")
         return f"<PlaneAnswer: {', '.join(filter(None, [self.piece, self.verdict, detail]))}>"
-
-
-def _placements(entries: Iterable[dict[str, Any]]) -> list[Placement]:
-    return [
-        Placement(entry["piece"], tuple(map(tuple, entry["cells"]))).marked(entry.get("edges", ()))
-        for entry in entries
-    ]
 
 
 def _some(count: int, noun: str) -> str:

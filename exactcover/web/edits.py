@@ -20,6 +20,10 @@ from exactcover.web import inputs, marking, puzzle_keys, resizing
 from exactcover.web.inputs import Fields, field
 from exactcover.web.wording import for_page
 
+_ACTIONS = (  # each is a method of `_Editor`
+    "paint", "board", "set", "add", "change", "redraw", "drop", "place", "lift", "deal", "pair",
+    "region",
+)  # fmt: skip
 _SETTINGS = ("name", "wrap", "rules", "optional", "border")
 _DOMINO = re.compile(r"([0-9]{1,4}) *\| *([0-9]{1,4})")  # as in "3|5"
 _PIECE_SETTINGS = ("copies", "orientations", "value", "paint")
@@ -29,23 +33,9 @@ _SMALL_SET = 4  # a larger one is usually played with one copy of each piece
 def edited(puzzle: Puzzle, edit: Fields) -> tuple[Puzzle, list[str]]:
     """The changed puzzle, and notices for the user."""
     editor = _Editor(puzzle)
-    actions: dict[str, Callable[[Fields], Puzzle]] = {
-        "paint": editor.paint,
-        "board": editor.board,
-        "set": editor.set,
-        "add": editor.add_pieces,
-        "change": editor.change_pieces,
-        "redraw": editor.redraw_piece,
-        "drop": editor.drop_pieces,
-        "place": editor.place,
-        "lift": editor.lift,
-        "deal": editor.deal,
-        "pair": editor.pair,
-        "region": editor.region,
-    }
-    action = values.choice(field(edit, "action", str), "edit", actions)
+    action = values.choice(field(edit, "action", str), "edit", _ACTIONS)
     try:
-        changed = inputs.playable(actions[action](edit))
+        changed = inputs.playable(getattr(editor, action)(edit))
     except InvalidInput as error:
         raise InvalidInput(for_page(error.cause).removeprefix("given: ")) from None
     if "expect" in changed.keys and edit.get("key") not in ("name", "paint"):
@@ -200,7 +190,7 @@ class _Editor:
         if values.folded(name) in map(values.folded, others):
             raise InvalidInput(f"there is already a piece called {quoted(name)}")
 
-    def add_pieces(self, edit: Fields) -> Puzzle:
+    def add(self, edit: Fields) -> Puzzle:
         """A piece or a set by its name, or a piece that was drawn. Copies follow the others'."""
         puzzle, name = self.puzzle, field(edit, "name", str).strip()
         if not _DOMINO.match(name):
@@ -250,7 +240,7 @@ class _Editor:
             for (low, high), n in pairs.items()
         ]
 
-    def redraw_piece(self, edit: Fields) -> Puzzle:
+    def redraw(self, edit: Fields) -> Puzzle:
         """Another name, shape or settings. The piece keeps its place, and its colour if unasked."""
         old, name = field(edit, "name", str), field(edit, "newName", str).strip()
         chosen, entries = self._chosen(edit), self._piece_keys()
@@ -272,7 +262,7 @@ class _Editor:
             raise unknown("piece", name, names)
         return lambda other: name in ("", other)
 
-    def change_pieces(self, edit: Fields) -> Puzzle:
+    def change(self, edit: Fields) -> Puzzle:
         key = values.choice(field(edit, "key", str), "key", _PIECE_SETTINGS)
         if key == "copies" and puzzle_keys.is_one_row(self.puzzle):  # of all its shapes together
             parts = field(edit, "value", str)
@@ -281,7 +271,7 @@ class _Editor:
         entries = [e | change if chosen(e["name"]) else e for e in self._piece_keys()]
         return self._with_pieces(entries, f"the piece's {key} no longer allow it")
 
-    def drop_pieces(self, edit: Fields) -> Puzzle:
+    def drop(self, edit: Fields) -> Puzzle:
         if puzzle_keys.is_one_row(self.puzzle):
             return self._replace("the piece is gone", pieces=[], parts=None)
         chosen = self._chosen(edit)
@@ -290,14 +280,11 @@ class _Editor:
 
     def place(self, edit: Fields) -> Puzzle:
         """``edges`` and ``numbers``, if the piece has them, go cell by cell with ``cells``."""
-        cells = [
-            cell for each in field(edit, "cells", list) for cell in self._cells({"cells": [each]})
-        ]
-        order = sorted(range(len(cells)), key=cells.__getitem__)
-        placement: dict[str, Any] = {"piece": field(edit, "name", str), "cells": sorted(cells)}
+        cells = self._cells(edit)
+        placement: dict[str, Any] = {"piece": field(edit, "name", str), "cells": cells}
         for key in ("edges", "numbers"):
             if len(own := field(edit, key, list, [])) == len(cells):
-                placement[key] = [own[number] for number in order]
+                placement[key] = own
         placed = self.puzzle.replace(given=[*self.puzzle.given, placement])
         return placed.replace(given=placed.given)
 

@@ -164,10 +164,8 @@ def _on_board(source: sources.Source, current: Puzzle | None) -> Opened:
     """A file that holds only a board replaces that of the open puzzle, holes and all."""
     if current is None:
         return Opened(_bare(source), ["The file holds only a board: add pieces for it."])
-    grid, notices = (
-        current.grid,
-        ["The file holds only a board. It replaces the board and its holes."],
-    )
+    grid = current.grid
+    notices = ["The file holds only a board. It replaces the board and its holes."]
     try:
         board = _bare(source, grid=puzzle_keys.grid_key(current)).board
         cells = list(map(tuple, board.cells.tolist()))

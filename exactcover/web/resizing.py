@@ -54,13 +54,6 @@ def fitting(items: Sequence[T], attempt: Callable[[list[T]], object]) -> list[T]
     return kept
 
 
-def listed(noun: str, names: Sequence[str]) -> str:
-    """As "the holes (1,2), (3,3)", or "12 holes" if they are many."""
-    if len(names) > _NAMED:
-        return f"{len(names):,} {noun}s"
-    return f"the {noun}{'s' * (len(names) > 1)} {', '.join(names)}"
-
-
 class _Move:
     def __init__(self, old: Puzzle, board: str, grid: Grid) -> None:
         self.old = old
@@ -91,7 +84,11 @@ class _Move:
         return [new for cell in sorted(cells) if (new := self._cell(cell))]
 
     def _note(self, noun: str, names: Sequence[str]) -> None:
-        self.lost += [listed(noun, names)] if names else []
+        """As "the holes (1,2), (3,3)", or "12 holes" if they are many."""
+        if len(names) > _NAMED:
+            self.lost.append(some(len(names), noun))
+        elif names:
+            self.lost.append(f"the {noun}{'s' * (len(names) > 1)} {', '.join(names)}")
 
     def _keep(self, key: str, items: Sequence[T]) -> list[T]:
         """Set ``key`` to those of ``items`` that the new puzzle accepts, and give them."""

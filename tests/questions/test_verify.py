@@ -118,7 +118,7 @@ def test_a_wrong_expectation_fails(expect):
 
 
 def test_engines_that_differ_fail_though_one_gives_what_is_expected(monkeypatch):
-    monkeypatch.setattr(cross_check, "_count", lambda *_: at_once(7))
+    monkeypatch.setattr(cross_check, "again", lambda *_: at_once(cross_check.Answer("dlx", 7)))
     (check,) = ec.verify(ec.Puzzle("4x4", "domino", expect={"count": 36}))
     assert not check.valid
     assert "the engines differ" in check.reason

@@ -16,7 +16,6 @@ from exactcover.questions.results import Result
 from exactcover.questions.verify.checks import Check, Verification, Verified
 
 if TYPE_CHECKING:
-    from exactcover.questions.verify.expectations import Expected
     from exactcover.tiling.puzzle import Puzzle
 
 _LIBRARY = "puzzles"
@@ -74,18 +73,13 @@ def _checks(
         from exactcover.questions.verify.claims import check_formula
 
         if not puzzles:
-            raise InvalidInput(
-                Message(
-                    "a formula needs boards to count, such as {} {}",
-                    Setting("board", "2xN"),
-                    Setting("pieces", "domino"),
-                )
-            )
+            example = Setting("board", "2xN"), Setting("pieces", "domino")
+            raise InvalidInput(Message("a formula needs boards to count, such as {} {}", *example))
         for puzzle, _ in puzzles:
             yield from check_formula(puzzle, _name(puzzle), formula, span, run)
     elif puzzles:
-        for expected in _expectations(puzzles, run):
-            yield from expectations.check_expected(expected, run)
+        for puzzle in _expecting(puzzles, run):
+            yield from expectations.check_expected(puzzle, _name(puzzle), run)
     else:
         yield from expectations.check_facts(run)
 
@@ -126,16 +120,15 @@ def _is_puzzle_file(file: Path, folder: Path) -> bool:
     return '"expect"' in read_text(file, limits.DATA_FILE_BYTES).casefold()
 
 
-def _expectations(puzzles: list[tuple[Puzzle, bool]], run: Run) -> list[Expected]:
+def _expecting(puzzles: list[tuple[Puzzle, bool]], run: Run) -> list[Puzzle]:
     from exactcover.questions.verify import expectations
 
     found = []
     cause = "nothing to verify: add 'expect' with count, distinct or tileable"
     cause += Advice(", or give {}", Setting("formula"))
     for puzzle, in_folder in puzzles:
-        expected = expectations.read(puzzle, _name(puzzle))
-        if expected.claims:
-            found.append(expected)
+        if expectations.read(puzzle):
+            found.append(puzzle)
         elif in_folder:
             run.report.warn(f"{puzzle.file} expects nothing, and is skipped")
         else:

@@ -115,7 +115,7 @@ class _Test:
         for n in ns:
             first = self._counts[n]
             member = self._puzzle.at(n)
-            again = cross_check.count_again(member, first, self._run, _RECOUNT_WORK)
+            again = cross_check.again("count", member, first, self._run, _RECOUNT_WORK)
             if (second := self._run.finish(again)) is None:
                 break
             second = second._replace(value=rescaled(member, int(second.value)))

@@ -6,15 +6,14 @@ a fixed amount of counted work, so the same ones finish on every machine.
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from exactcover import engines
 from exactcover.core.errors import InvalidInput, LimitReached, Unsupported
 from exactcover.core.portfolio import Member, NoAnswer, Plan, for_at_most, race
-from exactcover.core.run import SECOND, Run, Steps, at_once
+from exactcover.core.run import SECOND, Run, Steps
 from exactcover.engines import auto
 from exactcover.engines.registry import REGISTRY
 from exactcover.questions.checking import verdict
@@ -22,7 +21,7 @@ from exactcover.tiling.model import Count
 from exactcover.tiling.subjects import Subject
 
 CHECKER = "checker"
-_RECOUNT_WORK = 15 * SECOND
+_WORK = 15 * SECOND  # for a second opinion
 _STAGGER = 100_000  # the work between two engines' starts: the first can usually confirm an answer
 
 
@@ -45,46 +44,35 @@ def tileable(subject: Subject, run: Run) -> list[Answer]:
     return answers
 
 
-def count_again(
-    subject: Subject, first: Answer, run: Run, work: int = _RECOUNT_WORK
+def again(
+    task: Literal["count", "find"], subject: Subject, first: Answer, run: Run, work: int = _WORK
 ) -> Steps[Answer | None]:
-    """The count by another engine, if one finishes."""
-    plan = _plan(
-        first, partial(_count, subject), "count", most=work / max(1, abs(int(first.value)))
-    )
-    return _again(plan, run, work)
+    """The count, or whether there is a tiling, by another engine, if one finishes."""
 
+    def start(name: str, run: Run) -> Steps[int]:
+        try:
+            if task == "count":
+                return (yield from auto.count(subject, run.replace(engine=name)))
+            return (yield from auto.find(subject, run.replace(engine=name))).found is not None
+        except InvalidInput as error:  # the first engine did not need to lay the board out
+            raise Unsupported(str(error)) from None
 
-def tileable_again(subject: Subject, first: Answer, run: Run) -> Steps[Answer | None]:
-    """Whether there is a tiling, by another engine, if one finishes."""
-    if first.value:  # the checker has judged the tiling, and a second search would add nothing
-        return at_once(None)
-    return _again(_plan(first, partial(_exists, subject), "find"), run, _RECOUNT_WORK)
+    aside, most = run.aside(jobs=1), work / max(1, abs(int(first.value)))
+    try:
+        value = yield from for_at_most(work, race(_plan(first, start, task, most), aside))
+    except (NoAnswer, Unsupported, LimitReached) as error:
+        if isinstance(error, LimitReached) and error.limit != "memory":
+            raise
+        return None
+    return None if value is None else Answer(str(aside.report.engine), value)
 
 
 def names(answers: Iterable[Answer]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(answer.engine for answer in answers))
 
 
-def _count(subject: Subject, run: Run) -> Steps[int]:
-    return auto.count(subject, run)
-
-
-def _exists(subject: Subject, run: Run) -> Steps[int]:
-    return (yield from auto.find(subject, run)).found is not None
-
-
-def _plan(
-    first: Answer, ask: Callable[[Run], Steps[int]], task: str, most: float = math.inf
-) -> Iterator[Member[int] | float]:
+def _plan(first: Answer, start: Callable[..., Steps[int]], task: str, most: float) -> Plan[int]:
     """The complete engines of other methods that take at ``most`` this work for a solution."""
-
-    def start(name: str, run: Run) -> Steps[int]:
-        try:
-            return (yield from ask(run.replace(engine=name)))
-        except InvalidInput as error:  # the first engine did not need to lay the board out
-            raise Unsupported(str(error)) from None
-
     method = engines.engine(first.engine).method
     # Of equally quick engines `auto` takes the first, so a second opinion begins with the last.
     names = sorted(REGISTRY, key=lambda name: -(REGISTRY[name].wait or 0))[::-1]
@@ -95,14 +83,3 @@ def _plan(
         is_kin = name == first.engine or (method and engine.method == method)
         if engine.complete and engine.work_per_solution <= most and not is_kin:
             yield Member(name, partial(start, name), delay=place * _STAGGER)
-
-
-def _again(plan: Plan[int], run: Run, work: int) -> Steps[Answer | None]:
-    aside = run.aside(jobs=1)
-    try:
-        value = yield from for_at_most(work, race(plan, aside))
-    except (NoAnswer, Unsupported, LimitReached) as error:
-        if isinstance(error, LimitReached) and error.limit != "memory":
-            raise
-        return None
-    return None if value is None else Answer(str(aside.report.engine), value)

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from numbers import Integral
-from typing import NamedTuple
 
 from exactcover.core.errors import InvalidInput, Position, located, quoted
 from exactcover.core.integers import from_decimal
@@ -31,13 +30,7 @@ _CLAIMS: tuple[str, ...] = ("count", "distinct", "tileable")
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
-class Expected(NamedTuple):
-    puzzle: Puzzle
-    subject: str
-    claims: dict[str, Count]
-
-
-def read(puzzle: Puzzle, subject: str) -> Expected:
+def read(puzzle: Puzzle) -> dict[str, Count]:
     """What ``puzzle`` expects, which may be nothing."""
     written = puzzle.keys.get("expect", {})
     with located(written, Position(puzzle.file)):
@@ -50,7 +43,7 @@ def read(puzzle: Puzzle, subject: str) -> Expected:
         }
         if claims and puzzle.family:
             raise InvalidInput(f"expect is for one board, and {puzzle.family} is many")
-    return Expected(puzzle, subject, claims)
+    return claims
 
 
 def _number(key: str, value: object, puzzle: Puzzle) -> Count:
@@ -71,12 +64,12 @@ def _truth(value: object) -> bool:
     return _TRUTHS[values.folded(value)]
 
 
-def check_expected(expected: Expected, run: Run) -> Iterator[Check]:
-    checks = _CrossCheck(expected.puzzle, run)
-    for key, claimed in expected.claims.items():
-        run.report.explain(f"{expected.subject}, {key}:")
+def check_expected(puzzle: Puzzle, subject: str, run: Run) -> Iterator[Check]:
+    checks = _CrossCheck(puzzle, run)
+    for key, claimed in read(puzzle).items():
+        run.report.explain(f"{subject}, {key}:")
         found, comparisons = checks.ask(key)
-        value = found if key == "tileable" else rescaled(expected.puzzle, found)
+        value = found if key == "tileable" else rescaled(puzzle, found)
         engines = cross_check.names(answer for answers in comparisons for answer in answers)
         split = next((c for c in comparisons if len({answer.value for answer in c}) > 1), None)
         if split:
@@ -89,7 +82,7 @@ def check_expected(expected: Expected, run: Run) -> Iterator[Check]:
             alone = cross_check.names(answers[0] for answers in comparisons if len(answers) == 1)
             reason = unconfirmed(alone)
         valid = not split and value == claimed
-        yield Check(expected.subject, f"{key} {_text(claimed)}", valid, reason, engines)
+        yield Check(subject, f"{key} {_text(claimed)}", valid, reason, engines)
 
 
 def _text(value: Count) -> str:
@@ -114,7 +107,7 @@ class _CrossCheck:
         if subject is self._puzzle and self._whole:
             return self._whole
         first = yield from cross_check.count(subject, self._run)
-        second = yield from cross_check.count_again(subject, first, self._run)
+        second = yield from cross_check.again("count", subject, first, self._run)
         answers = [first, second] if second else [first]
         if subject is self._puzzle:
             self._whole = answers
@@ -123,9 +116,11 @@ class _CrossCheck:
     def _tileable(self) -> list[Answer]:
         if self._whole and "weight" not in self._puzzle.features:
             return [Answer(engine, count > 0) for engine, count in self._whole]
-        first, *checked = cross_check.tileable(self._puzzle, self._run)
-        second = self._run.finish(cross_check.tileable_again(self._puzzle, first, self._run))
-        return [first, second, *checked] if second else [first, *checked]
+        answers = cross_check.tileable(self._puzzle, self._run)
+        if answers[0].value:  # the checker has judged the tiling: a second search would add nothing
+            return answers
+        second = self._run.finish(cross_check.again("find", self._puzzle, answers[0], self._run))
+        return [*answers, second] if second else answers
 
     def _distinct(self) -> tuple[int, list[list[Answer]]]:
         """Each count that goes into Burnside's lemma is made twice."""
@@ -168,7 +163,10 @@ def _check_fact(fact: Fact, reach: Mapping[str, int], run: Run) -> Check:
         run.report.progress(None, f"{fact.subject}, n = {n}")
         asked = [run.replace(engine=name) for name, last in reach.items() if n <= last]
         for puzzle, claimed in fact.cases(n):
-            answers = [answer for each in asked for answer in _fact_answers(fact, puzzle, each)]
+            if fact.question == "count":
+                answers = [each.finish(cross_check.count(puzzle, each)) for each in asked]
+            else:
+                answers = [one for each in asked for one in cross_check.tileable(puzzle, each)]
             seen += answers
             claimed = int(answers[0].value) if claimed is None else claimed
             for engine, value in answers:
@@ -182,9 +180,3 @@ def _check_fact(fact: Fact, reach: Mapping[str, int], run: Run) -> Check:
     sizes = {name: span_text(fact.first, last) for name, last in reach.items()}
     reason = "holds for " + ", ".join(f"n = {ns} by {name}" for name, ns in sizes.items())
     return Check(fact.subject, fact.claim, True, reason, cross_check.names(seen), sizes=sizes)
-
-
-def _fact_answers(fact: Fact, puzzle: Puzzle, run: Run) -> list[Answer]:
-    if fact.question == "count":
-        return [run.finish(cross_check.count(puzzle, run))]
-    return cross_check.tileable(puzzle, run)

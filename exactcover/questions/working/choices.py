@@ -11,8 +11,6 @@ from functools import cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from exactcover.core.errors import Unsupported
 from exactcover.core.messages import Message, Setting
 from exactcover.core.problem import Problem
@@ -87,7 +85,7 @@ def steps(subject: Subject, result: Result[Any], trace: dict[str, Any]) -> Itera
 def _choices(numbering: Numbering, index: int, problem: Problem, run: Run) -> Iterator[_Choice]:
     @cache
     def place(option: int) -> tuple[int, int]:
-        return int(problem.rows.take(np.array([option])).values.min()), option
+        return int(problem.rows.row(option).min()), option
 
     @cache
     def solution(number: int) -> list[int]:
@@ -142,7 +140,7 @@ def _chosen(subject: Subject, choice: _Choice, number: int, noun: str, colour: b
     ]
     if rest := len(ways) - shown.stop:
         lines.append(line(some(rest, "later way"), starts[shown.stop], starts[-1]))
-    sketches = [(ways[i], i == taken, f"way {i + 1}" + ", taken" * (i == taken)) for i in shown]
+    sketches = [([ways[i]], i == taken, f"way {i + 1}" + ", taken" * (i == taken)) for i in shown]
     return Step(
         f"Choice {number}, with K = {grouped(index)}",
         f"There are {len(ways)} ways to go on that lead to a {noun}, and K falls in way "
@@ -155,7 +153,7 @@ def _chosen(subject: Subject, choice: _Choice, number: int, noun: str, colour: b
             "after": str(after),
             "left": str(left),
         },
-        **_shown(subject, before, [ways[taken]], [([w], *rest) for w, *rest in sketches], colour),
+        **_shown(subject, before, [ways[taken]], sketches, colour),
     )
 
 
@@ -191,7 +189,7 @@ def _named(subject: Subject, option: int | None) -> str:
 
 def _cells(puzzle: Puzzle, option: int) -> list[tuple[int, ...]]:
     model = puzzle.gap_model
-    return list(map(tuple, model.cells[model.cells_of.take(np.array([option])).values].tolist()))
+    return list(map(tuple, model.cells[model.cells_of.row(option)].tolist()))
 
 
 def _shown(

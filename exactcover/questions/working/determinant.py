@@ -186,7 +186,8 @@ def _matrix(region: Region, signs: Ints) -> list[list[int]]:
 
 def _drawn(puzzle: Puzzle, region: Region, names: list[str], over: list[Shape]) -> Scene:
     unit = _unit(puzzle)
-    points, radius = centres(puzzle, region.places, unit), _radius(puzzle, unit)
+    points = centres(puzzle, region.places, unit)
+    radius = 0.29 * unit * lattice_of(puzzle.grid).room
     negative = region.signs < 0
     shapes: list[Shape] = [
         Lines(points[region.ends[~negative]], palette.FAINT, 1.3),
@@ -197,7 +198,7 @@ def _drawn(puzzle: Puzzle, region: Region, names: list[str], over: list[Shape]) 
     ]
     for (x, y), name in zip(points.tolist(), names, strict=True):
         shapes.append(Words((x, y), name[1:], 1.05 * radius))
-    return Sketch(puzzle, _given(puzzle)).scene(unit, shapes)
+    return Sketch(puzzle, _given(puzzle), over=shapes).scene(unit)
 
 
 def _edge_names(region: Region, names: list[str], chosen: Bools) -> str:
@@ -214,7 +215,3 @@ def _unit(puzzle: Puzzle) -> float:
     return unit_for(
         puzzle, WIDTH if is_long else 0.7 * WIDTH, 44 if puzzle.grid.name == "square" else 60
     )
-
-
-def _radius(puzzle: Puzzle, unit: float) -> float:
-    return 0.29 * unit * lattice_of(puzzle.grid).room

@@ -212,7 +212,8 @@ def matrix_step(
 class Sketch(Chart):
     """A board with pieces in colours of their own, and with words and colours in other cells.
 
-    Each of ``pieces`` is its cells, its colour, and the sign that text writes in it.
+    Each of ``pieces`` is its cells, its colour, and the sign that text writes in it. ``over`` is
+    drawn on the picture of a flat board, in the lengths of `centres`.
     """
 
     def __init__(
@@ -221,9 +222,10 @@ class Sketch(Chart):
         pieces: Sequence[tuple[Sequence[Cell], Colour, str]] = (),
         cells: Mapping[Cell, tuple[Colour, str]] | None = None,
         caption: str = "",
+        over: Sequence[scenes.Shape] = (),
     ) -> None:
         super().__init__(puzzle, caption, [Placement("", tuple(own)) for own, _, _ in pieces])
-        self._pieces, cells = pieces, cells or {}
+        self._pieces, self._over, cells = pieces, over, cells or {}
         self._cells = dict(zip(self.numbers(list(cells)).tolist(), cells.values(), strict=True))
         self.words = {cell: word for cell, (_, word) in self._cells.items() if word}
 
@@ -247,11 +249,10 @@ class Sketch(Chart):
             glyphs[cell] = (word if len(word) <= stencil.width else word[0]).center(stencil.width)
         return glyphs
 
-    def scene(self, unit: float, over: Sequence[scenes.Shape] = ()) -> Scene:
-        """With its caption. ``over`` is drawn on a flat board, in the lengths of `centres`."""
+    def scene(self, unit: float) -> Scene:
         board = scenes.beside(painting.layers(self, unit), 0)
         corner = painting.margin(unit), painting.margin(unit)
-        board.shapes.append(Inset(corner, Scene(0, 0, list(over))))
+        board.shapes.append(Inset(corner, Scene(0, 0, list(self._over))))
         caption = scenes.line(self.caption, _TYPE - 2, palette.INK)
         return scenes.stacked([board, caption], 0) if self.caption else board
 

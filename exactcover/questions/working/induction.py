@@ -43,9 +43,8 @@ def steps(puzzle: Puzzle, result: Result[Any], trace: dict[str, Any]) -> Iterato
         ]
         new = int((levels == level).sum())
         title, prose = _quarters(level, side, new) if side else _bands(level, trace, new)
-        sketch = Sketch(puzzle, pieces, caption=f"{some(len(placed), 'piece')} in all")
-        shown = figures([sketch], unit, result.output.colour)
-        shown["drawings"] = [sketch.scene(unit, _cuts(puzzle, side, level, unit))]
+        caption, cuts = f"{some(len(placed), 'piece')} in all", _cuts(puzzle, side, level, unit)
+        shown = figures([Sketch(puzzle, pieces, None, caption, cuts)], unit, result.output.colour)
         yield Step(title, prose, tiling=Tiling(puzzle, placed), **shown)
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress
 from operator import mul
-from string import ascii_lowercase
+from string import ascii_uppercase
 from typing import Any, TypeAlias
 
 from exactcover.core.errors import ExactCoverError, Unsupported
@@ -102,23 +103,20 @@ class _System:
 
     def states(self) -> Step:
         lines, sketches = [], []
-        for name, members, shapes in zip(
-            self.names, self.automaton.members, self.ahead, strict=True
-        ):
-            distinct = {
-                tuple(cells): phase for (_, phase), cells in zip(members, shapes, strict=True)
-            }
-            more = f" ({_MOST_SHAPES} of its {len(distinct)} edges are drawn)" * (
-                len(distinct) > _MOST_SHAPES
-            )
+        for state, name in enumerate(self.names):
+            members, shapes = self.automaton.members[state], self.ahead[state]
+            edges = {tuple(cells): phase for (_, phase), cells in zip(members, shapes, strict=True)}
+            more = f" ({_MOST_SHAPES} of its {len(edges)} edges are drawn)"
+            more = more if len(edges) > _MOST_SHAPES else ""
             lines.append(f"{name}: {counter.words(shapes, self.strip.width)}{more}")
-            drawn = list(distinct.items())[:_MOST_SHAPES]
+            drawn = list(edges.items())[:_MOST_SHAPES]
             sketches += [self._sketch(cells, phase, (), name) for cells, phase in drawn]
         is_plain = (
             not self.strip.puzzle.features - {"wrap", "optional", "weight"}
             and self.strip.period == 1
         )
         alike = " States that look alike differ in copies used, in a rule, or in k being odd."
+        layers = " The layers of a solid are drawn side by side."
         return Step(
             "The states",
             f"Tile the strip from one end. Stop when the first k {self.slice}s are covered, by "
@@ -126,8 +124,7 @@ class _System:
             "Edges that can be completed in equally many ways are one state, and edges that "
             "cannot be completed are left out. That gives "
             f"{some(len(self.names), 'state')}.{alike * (not is_plain)}"
-            + " The layers of a solid are drawn side by side."
-            * (not self.strip.puzzle.grid.planar),
+            f"{layers * (not self.strip.puzzle.grid.planar)}",
             lines=lines,
             **figures(sketches, _UNIT, self.colour),
         )
@@ -155,8 +152,7 @@ class _System:
             f"From each state, cover what is still free of the next {self.slice}, in every "
             "possible way. Grey is covered already, and the new pieces are coloured. Each way "
             f"leads to a state again. If the {self.slice} is full, the one way is to add nothing."
-            + weights
-            * ("weight" in self.strip.puzzle.features),
+            f"{weights * ('weight' in self.strip.puzzle.features)}",
             lines=lines,
             **figures(sketches, _UNIT, self.colour),
         )
@@ -190,18 +186,11 @@ class _System:
         cells = list(map(tuple, puzzle.board.cells.tolist()))
         cell_at = {strip.place(cell) - lead * strip.width: cell for cell in cells}
         covered = [cell for place, cell in cell_at.items() if place < 0 or place in ahead]
-        is_gap = puzzle.board.all_optional and all(piece.size > 1 for piece in puzzle.pieces)
-        gaps = {
-            cell_at[each[0]]: (palette.PAPER, "o") for each in pieces if is_gap and len(each) == 1
-        }
-        new = [
-            (
-                [cell_at[place] for place in each],
-                palette.category(number),
-                ascii_lowercase[number].upper(),
-            )
-            for number, each in enumerate(each for each in pieces if cell_at[each[0]] not in gaps)
-        ]
+        has_gaps = puzzle.board.all_optional and all(piece.size > 1 for piece in puzzle.pieces)
+        placed = [[cell_at[place] for place in each] for each in pieces]
+        gaps = {each[0]: (palette.PAPER, "o") for each in placed if has_gaps and len(each) == 1}
+        numbered = enumerate(each for each in placed if each[0] not in gaps)
+        new = [(each, palette.category(n), ascii_uppercase[n]) for n, each in numbered]
         return Sketch(puzzle, [(covered, palette.GIVEN, "#"), *new], gaps, caption)
 
     def equations(self) -> Iterator[Step]:
@@ -209,11 +198,7 @@ class _System:
             to: Equation({(source, 1): ways for source, ways in enumerate(row) if ways})
             for to, row in enumerate(self.matrix)
         }
-        ends = [
-            (1, f"{n}(k)")
-            for n, ends in zip(self.names, self.automaton.accepting, strict=True)
-            if ends
-        ]
+        ends = [(1, f"{name}(k)") for name in compress(self.names, self.automaton.accepting)]
         yield matrix_step(
             "The system",
             f"Let f(k) be the number of ways to be in state f after k {self.slice}s, and likewise "
