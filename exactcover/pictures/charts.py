@@ -144,7 +144,7 @@ class Chart:
         return dict(zip(cells, (str(n) for _, own in shown for n in own), strict=True))
 
     def edges(self) -> list[tuple[Any, Colour]]:
-        """Lines that pictures draw between corners of the lattice: their ends, by colour."""
+        """Lines that pictures draw over the board: their ends as lengths, by colour."""
         return []
 
     def marks(self) -> list[Mark]:

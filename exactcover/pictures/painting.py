@@ -288,7 +288,7 @@ class _Layer:
 
     def edges(self) -> Iterator[Shape]:
         for ends, colour in self.chart.edges():
-            yield Lines(self.lattice.lengths(ends) * self.unit, colour, max(2, self.unit / 9))
+            yield Lines(ends * self.unit, colour, max(2, self.unit / 9))
 
     def corner_words(self) -> Iterator[Shape]:
         words = self.chart.corner_words

@@ -16,6 +16,7 @@ from exactcover.pictures.charts import Entry, Figure, Style
 from exactcover.pictures.lattices import lattice_of
 from exactcover.pictures.palette import Colour, Colours
 from exactcover.pictures.places import SYMBOLS
+from exactcover.pictures.scenes import threes
 from exactcover.pictures.tilings import TilingChart
 from exactcover.tiling import drawings
 from exactcover.tiling.placements import Placement
@@ -71,11 +72,8 @@ class _PlaneChart(TilingChart):
         self.is_one_piece = len(moved) == 1
 
     def outline(self, placements: Sequence[Placement]) -> tuple[Any, Colour]:
-        lattice = lattice_of(self.board.grid)
-        cells = [cell for placement in placements for cell in placement.cells]
-        loops = [np.array(loop) / lattice.scale for loop in lattice.loops(cells)]
-        sides = [np.stack([loop, np.roll(loop, -1, axis=0)], axis=1) for loop in loops]
-        return np.concatenate(sides), palette.INK
+        loops = lattice_of(self.board.grid).loops(c for each in placements for c in each.cells)
+        return np.array([(a, b) for loop in loops for _, a, b in threes(loop)]), palette.INK
 
 
 class PeriodChart(_PlaneChart):

@@ -164,9 +164,10 @@ class WalkChart(ProofChart):
         start = self.numbers([walk.strides[0].cell])
         self.groups = [(_MARKS[1]._replace(label="the walk starts and ends here"), start)]
         lattice = lattice_of(self.board.grid)
-        self._ends = np.array([lattice.side(each.cell, each.outside) for each in walk.strides])
-        for stride, (x, y) in zip(walk.strides, self._ends[:, 0].tolist(), strict=True):
+        ends = np.array([lattice.side(each.cell, each.outside) for each in walk.strides])
+        for stride, (x, y) in zip(walk.strides, ends[:, 0].tolist(), strict=True):
             self.corner_words[x, y] = state_name(walk, stride.point, stride.total)
+        self._ends = lattice.lengths(ends)
 
     def edges(self) -> list[tuple[Any, Colour]]:
         moves = np.array([stride.move for stride in self.walk.strides])

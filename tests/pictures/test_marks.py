@@ -10,7 +10,7 @@ import pytest
 import exactcover as ec
 from exactcover import pictures
 from exactcover.pictures import figures, painting
-from exactcover.pictures.scenes import Patch, Words
+from exactcover.pictures.scenes import Lines, Patch, Words
 from tests.commands import exactcover
 from tests.drawing import as_svg
 
@@ -151,3 +151,13 @@ def test_sticks_are_lines_that_bend_but_do_not_cross():
         "·   B   B",
         "  · └─B─┘",
     ]
+
+
+def test_a_period_is_outlined_where_it_lies_on_a_skewed_grid():
+    _, shapes = shapes_of(ec.plane("diforms", grid=SKEWED))
+    _, outline = next(each for each in shapes[::-1] if isinstance(each[1], Lines))
+    corners = np.concatenate(
+        [np.add(each.at, each.loops[0]) for _, each in shapes if getattr(each, "title", "")]
+    )
+    for point in outline.ends.reshape(-1, 2):
+        assert np.hypot(*(corners - point).T).min() < 15  # a piece is drawn a little inside

@@ -191,8 +191,7 @@ def _trail(walk: Walk, path: _Path, states: Sequence[tuple[int, int]]) -> str:
 
 def _side(grid: Grid) -> float:
     """The shortest side of a cell, in units."""
-    lattice = lattice_of(grid)
-    corners = np.array(lattice.corners[0]) * lattice.scale
+    corners = lattice_of(grid).polygon(grid.kinds[0].place)
     return float(np.hypot(*(corners - np.roll(corners, 1, axis=0)).T).min())
 
 
