@@ -113,6 +113,7 @@ CORES_SHARE, CORES_WORK = 32, 6_000_000  # then it is the best hope; an impossib
 MEMO_REACH = 400  # cells; in a wider band an outline is hardly ever met twice
 MEMO_RIGID_CHOICES = 32  # placements for each cell; with more, a dead end is soon escaped anyway
 MEMO_HEAD_START = 700_000  # for rigid pieces; starting all the other engines costs about as much
+MEMO_NARROW_REACH = 80  # below this the head start shrinks, since a sweep may end first
 MEMO_RIGID_SHARE, MEMO_SHARE = 2, 0.25  # it usually wins with rigid pieces, and seldom with others
 
 # Maps of holes, and packing.

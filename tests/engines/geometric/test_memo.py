@@ -24,6 +24,37 @@ def test_a_rigid_piece_in_its_smallest_rectangle(board, shape):
     assert ec.check(puzzle, tiling)
 
 
+@pytest.mark.parametrize(
+    "puzzle",
+    [
+        one_piece("24x29", Y6),
+        one_piece("21x26", H7),
+        one_piece("24x29", Y6).replace(optional=[(1, 1), (24, 29)]),
+    ],
+)
+def test_a_symmetric_tiling_is_found_from_its_half(puzzle):
+    tiling = ec.solve(puzzle, engine="memo", time_limit=120)
+    rows, columns = puzzle.board.extent
+    pieces = {frozenset(cells) for _, cells in tiling}
+    assert ec.check(puzzle, tiling)
+    assert pieces == {frozenset((rows + 1 - r, columns + 1 - c) for r, c in p) for p in pieces}
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_symmetric_search_agrees_with_the_frontier(seed, monkeypatch):
+    """It goes first here. The centre may be a cell, and the board need not be symmetric."""
+    monkeypatch.setattr(memo, "_SYMMETRIC_DELAY", -(10**9))
+    rng = random.Random(seed)
+    rows, columns = rng.randint(3, 7), rng.randint(3, 9)
+    cell = rng.randint(1, rows), rng.randint(1, columns)
+    cells = sorted({cell, (rows + 1 - cell[0], columns + 1 - cell[1])})[: rng.randint(0, 2)]
+    pieces = rng.choice(["domino", "trominoes", "L-tromino", "L-tromino,X-pentomino"])
+    puzzle = ec.Puzzle(f"{rows}x{columns}", pieces, **{rng.choice(["remove", "optional"]): cells})
+    tiling = ec.solve(puzzle, engine="memo")
+    assert (tiling is not None) == bool(ec.count(puzzle, engine="frontier"))
+    assert tiling is None or ec.check(puzzle, tiling)
+
+
 @pytest.mark.parametrize(("board", "shape"), [("18x18", HOOK), ("18x24", Y6), ("14x30", H7)])
 def test_it_proves_that_there_is_none(board, shape):
     assert ec.solve(one_piece(board, shape), engine="memo") is None

@@ -6,9 +6,12 @@ and again. See docs/methods/hard-puzzles.md.
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 
 from exactcover.core.arrays import Bools, Ints, Rows, Words
+from exactcover.core.portfolio import Member, NoAnswer, race
 from exactcover.core.run import SLICE, Run, Steps
 from exactcover.engines import policy
 from exactcover.engines.geometric import dead_ends
@@ -21,6 +24,8 @@ from exactcover.tiling.tilings import Tiling
 _WORDS_IN_A_UNIT = 3500  # of the columns within reach of the front; most of them are not read
 _LEAST_NODE_WORK = 0.25  # besides reading those columns
 _SETUP_WORK, _ENTRIES_IN_A_UNIT = 200, 20  # building the tables: fixed, and by their entries
+_SYMMETRIC_DELAY, _SYMMETRIC_SHARE = 20_000, 0.5  # an easy search ends first
+_FOLDING_WORK = 4  # for each option
 
 
 class Memo(GeometricEngine):
@@ -39,11 +44,23 @@ class Memo(GeometricEngine):
         reason = f"a piece spans at most {reach + 1} cells of the sweep, so dead ends recur"
         if problem.n_options > policy.MEMO_RIGID_CHOICES * problem.n_items:
             return Forecast(reason, share=policy.MEMO_SHARE)
-        return Forecast(reason, policy.MEMO_HEAD_START, share=policy.MEMO_RIGID_SHARE)
+        head_start = policy.MEMO_HEAD_START * min(1, reach / policy.MEMO_NARROW_REACH) ** 2
+        return Forecast(reason, head_start, share=policy.MEMO_RIGID_SHARE)
 
     def find(self, puzzle: Puzzle, run: Run) -> Steps[Tiling | None]:
         model = puzzle.model
-        options = yield from find(model.problem.rows, model.problem.low > 0, run)
+        rows, required = model.problem.rows, model.problem.low > 0
+        plan = [
+            Member("whole", partial(find, rows, required)),
+            Member(
+                "symmetric",
+                partial(_find_symmetric, rows, required),
+                "",
+                _SYMMETRIC_DELAY,
+                _SYMMETRIC_SHARE,
+            ),
+        ]
+        options = yield from race(plan, run)
         return None if options is None else Tiling(puzzle, model.laid(options))
 
 
@@ -76,6 +93,29 @@ def find(options: Rows, required: Bools, run: Run) -> Steps[list[int] | None]:
         run.report.progress(None, f"{deepest:,} pieces placed at best, {stored:,} dead ends")
         dead = dead_ends.grown(dead, stored, spare)
         nodes = min(len(dead), 1 + int(SLICE / node_work))
+
+
+def _find_symmetric(options: Rows, required: Bools, run: Run) -> Steps[list[int] | None]:
+    """A solution that is the same with the items reversed: on a board, after a half turn.
+
+    Only half of it is searched for, so a rigid piece has far fewer dead ends to get through.
+    """
+    last = len(required) - 1
+    if not np.array_equal(required, required[::-1]):
+        raise NoAnswer
+    yield _FOLDING_WORK * options.n_rows
+    number_of = {frozenset(row): number for number, row in enumerate(options.lists())}
+    orbits: dict[tuple[int, ...], set[int]] = {}  # by the first half of the items that they cover
+    for items, number in number_of.items():
+        image = frozenset([last - item for item in items])
+        if image in number_of and (image == items or image.isdisjoint(items)):
+            half = tuple(sorted({min(item, last - item) for item in items}))
+            orbits[half] = {number, number_of[image]}
+    halves = Rows.of(sorted(orbits))
+    if (chosen := (yield from find(halves, required[: last // 2 + 1], run))) is None:
+        raise NoAnswer
+    run.report.explain("the tiling is symmetric, so only half of it was searched for")
+    return [option for half in chosen for option in orbits[tuple(halves.row(half).tolist())]]
 
 
 def _spans(options: Rows) -> tuple[Ints, Ints]:
