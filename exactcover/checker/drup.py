@@ -101,6 +101,8 @@ def check(state: State, document: Document, limits: Limits) -> str:
 class _Formula:
     """Clauses, each watched at its first two literals. A deleted clause is emptied.
 
+    Most clauses have two literals. Those are kept apart, as what each literal ``forces``.
+
     Between calls, ``true`` holds the literals that unit propagation gives. They follow from the
     first clauses, so they stay when a clause is deleted. Lists are indexed by literal: a negative
     one counts from the end.
@@ -111,11 +113,18 @@ class _Formula:
         self.refuted = False
         self.true = [False] * (2 * self.size + 1)
         self.watchers: list[list[Clause]] = [[] for _ in self.true]
+        self.forces: list[list[int]] = [[] for _ in self.true]
         self.stored: defaultdict[frozenset[int], list[Clause]] = defaultdict(list)
         for clause in start:
             self.add(clause)
 
     def add(self, clause: Clause) -> None:
+        if len(clause) == 2:
+            a, b = clause
+            if not (self.true[a] or self.true[-a] or self.true[b] or self.true[-b]):
+                self.forces[-a].append(b)
+                self.forces[-b].append(a)
+                return
         if self.refuted or any(self.true[x] for x in clause):
             return
         free = [x for x in clause if not self.true[-x]]
@@ -127,7 +136,10 @@ class _Formula:
         self.watchers[free[1]].append(free)
 
     def delete(self, clause: Clause) -> None:
-        if copies := self.stored.get(frozenset(clause)):
+        if len(clause) == 2 and clause[1] in self.forces[-clause[0]]:
+            self.forces[-clause[0]].remove(clause[1])
+            self.forces[-clause[1]].remove(clause[0])
+        elif copies := self.stored.get(frozenset(clause)):
             copies.pop().clear()
 
     def implies(self, clause: Clause) -> bool:
@@ -142,11 +154,18 @@ class _Formula:
 
     def _conflicts(self, trail: list[int]) -> bool:
         """Make the unassigned literals of ``trail`` true, and append all that they force."""
-        true, watchers = self.true, self.watchers
+        true, forces, watchers = self.true, self.forces, self.watchers
         for x in trail:
             true[x] = True
         for x in trail:
-            false = -x
+            for other in forces[x]:
+                if not true[other]:
+                    if true[-other]:
+                        return True
+                    true[other] = True
+                    trail.append(other)
+            if not watchers[false := -x]:
+                continue
             waiting = iter(watchers[false])
             kept: list[Clause] = []
             watchers[false] = kept
