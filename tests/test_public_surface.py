@@ -119,7 +119,7 @@ def test_settings_engines_and_keys():
     )
     released = "auto dlx bitset cpsat sat frontier kasteleyn recurrence induction"
     assert same_words(
-        ENGINES, f"{released} shuffling greedy blocks skyline beam memo subsets partition"
+        ENGINES, f"{released} shuffling greedy blocks skyline beam memo subsets partition cdcl"
     )
     assert same_words(
         pieces.KEYS,

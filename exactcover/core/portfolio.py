@@ -30,6 +30,7 @@ _LEAST_AGAINST_GUESS = 1 / 4  # when one of the two members cannot tell
 # If it is nearly done it gets up to this share, and so ends before any rival is imported.
 _UNSTARTED_WORK = 300_000
 _MOST_SHARE = 4
+_OVERDUE = 5  # the factor by which a share is cut when a member's patience has run out
 
 
 class NoAnswer(Exception):
@@ -85,6 +86,7 @@ class Member(NamedTuple, Generic[T]):
     share: float = 1
     pace: Callable[[], Pace] | None = None  # estimates the work that it has left
     delegates: bool = False  # it asks engines in its turn, and their name is reported for it
+    patience: float = math.inf  # it wins within this work or seldom, so then its share is cut
 
 
 # A number in a plan promises that no later member starts before that time. So a plan can be a
@@ -227,7 +229,9 @@ class _Race(Generic[T]):
                 factor = max(
                     factor * least / min(runner.left + 1, farthest), _LEAST_AGAINST_ESTIMATE
                 )
-            runner.clock = runner.member.delay + runner.stepper.work / runner.member.share / factor
+            member, work = runner.member, runner.stepper.work
+            charged = work + (_OVERDUE - 1) * max(0, work - member.patience)
+            runner.clock = member.delay + charged / member.share / factor
 
     def _choose_leader(self) -> float:
         """Show the progress of the runner that seems nearest its end, and give what it has left."""

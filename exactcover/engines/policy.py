@@ -55,6 +55,7 @@ CLASSES_LIST_DELAY = 40_000  # Burnside's lemma has usually counted the symmetri
 FRONTIER_DOUBT = 300  # about how much too high the frontier's own estimate is, when it is high
 FRONTIER_WIDE = 128  # open items; if they are half of all too, partial solutions seldom merge,
 FRONTIER_WIDE_SHARE = 1 / 8  # and the long keys take longer than their work says
+FRONTIER_FIND_DELAY = 10  # for each entry, to choose an order; searches seldom need so long
 SUBSETS_PIECES = 10  # once each; with fewer, a search ends before the engine has started
 SUBSETS_DOUBT = 2000  # a search gets this part of its guess first: in space the guess is high,
 SUBSETS_DELAY = 2_000_000  # and so is the work. But a search that takes longer may never end
@@ -63,11 +64,17 @@ STRIP_BITS = 7  # an automaton with so few states is built before the frontier h
 SHORT_STRIP_BITS = 10  # the short boards of a ring, or of classes, have about 2^10 slices together
 FAULT_LINES = 8  # a sweep keeps a bit for each line; with fewer it ends before the boxes compile
 
-# Solvers. Each costs an import, and soon a child process, so quick searches go first.
-SAT_FIND_DELAY = 100_000  # about that cost
-SAT_COUNT_DELAY, SAT_COUNT_SHARE = 250_000, 0.5  # it visits each solution, so it seldom wins
-CPSAT_FIND_DELAY = CPSAT_OPTIMISE_DELAY = 200_000  # twice the cost of its import
-CPSAT_COUNT_DELAY, CPSAT_COUNT_SHARE = 500_000, 0.25  # it wins only where there is no solution
+# Clause learning. When one solution is wanted it has a whole share, as soon as it is asked.
+CDCL_COUNT_DELAY, CDCL_COUNT_SHARE = 100_000, 0.5  # it visits each solution, so it seldom wins,
+CDCL_COUNT_PATIENCE = 400_000  # then only soon, as a rule,
+FEW_SOLUTIONS = 50  # and never where there are more than these
+
+# Other projects' solvers. Each costs an import, and soon a child process, so our own go first.
+SAT_FIND_DELAY, SAT_FIND_SHARE = 600_000, 0.4  # it overtakes cdcl only in a long search
+SAT_COUNT_DELAY, SAT_COUNT_SHARE = 1_500_000, 0.05  # it visits each solution too
+CPSAT_FIND_DELAY, CPSAT_FIND_SHARE = 300_000, 0.4  # it wins where linear programming prunes
+CPSAT_OPTIMISE_DELAY = 200_000  # twice the cost of its import
+CPSAT_COUNT_DELAY, CPSAT_COUNT_SHARE = 4_000_000, 0.1  # it wins only where there is no solution
 
 # Refuters.
 SLOW_TO_COMPILE = 500_000  # places times cells in the pieces: a quarter of a second

@@ -58,6 +58,7 @@ class Forecast(NamedTuple):
     pace: Callable[[], Pace] | None = None  # revises the share from the progress that it reports
     most_solutions: float = math.inf  # it drops out once more have been seen
     replaces: str = ""  # an engine that would be slower whatever happens, and so need not start
+    patience: float = math.inf  # it wins within this work or seldom
 
     @property
     def cost(self) -> float:
@@ -84,6 +85,7 @@ class Choice(NamedTuple):
             forecast.share,
             forecast.pace,
             delegates,
+            forecast.patience,
         )
 
     def _attempt(self, request: Request, run: Run) -> Steps[Any]:

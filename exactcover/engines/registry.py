@@ -50,6 +50,7 @@ REGISTRY = {
     # General engines see the compiled problem.
     "bitset": Entry("engines.bitset", "find list count estimate", 0),
     "dlx": Entry("engines.dlx", "find list count estimate", 0),
+    "cdcl": Entry("engines.cdcl", "find list count", SECOND_RANK),
     # It is geometric, but has to be asked before frontier, which it replaces.
     "subsets": Entry("engines.geometric.subsets", "count count_by", SECOND_RANK),
     "frontier": Entry(

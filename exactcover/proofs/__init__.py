@@ -34,6 +34,7 @@ class Method(NamedTuple):
     least_difficulty: int  # of its certificates: see `Certificate.difficulty`
     delay: int = 0  # the work that the others do before it starts, so that plainer kinds come first
     share: float = 1  # of the time. A kind that succeeds early or never has more
+    patience: float = math.inf  # the work after which it has less
 
 
 KINDS = {
@@ -44,11 +45,15 @@ KINDS = {
     "cases": Method("every impossible problem has a tree of cases", 3, 100_000),
     "boundary": Method("the boundary word may not be trivial in the tile group", 30, 50_000, 1.5),
     "frontier": Method("a sweep merges the cases that leave the same problem", 300, 150_000),
-    "drup": Method("a SAT solver learns from its dead ends", 1000, 300_000, 0.75),
+    "drup": Method("a SAT solver learns from its dead ends", 1000, 30_000, 3, 100_000),
 }
 FAMILY_KINDS = ("colouring", "strip")  # for every N at once: see families.py
 PLAIN = 3  # a difficulty that is not worth improving on: cells that are marked or not
-_LEAST_GRACE = 200_000  # work spent on an easier certificate, or half of what the first one took
+# The work that each easier kind gets after a first certificate, or a third of what that one took.
+_GRACE = 150_000
+# After a SAT refutation: only a short one suggests that a plain argument exists.
+_FEW_LINES, _GRACE_IF_SHORT, _GRACE_IF_LONG = 1500, 450_000, 50_000
+_LINE_WORK = 100  # to check a line of it, which a sweep may spare
 
 
 def refute(subject: Subject, run: Run, kinds: Collection[str] | None = None) -> Steps[Certificate]:
@@ -62,17 +67,17 @@ def refute(subject: Subject, run: Run, kinds: Collection[str] | None = None) -> 
 class Portfolio:
     """After the first certificate, the kinds that could give an easier one go on for a while."""
 
-    def __init__(self, subject: Subject, grace: int = _LEAST_GRACE) -> None:
+    def __init__(self, subject: Subject, *, improves: bool = True) -> None:
         self.subject = subject
-        self.grace = grace
+        self.improves = improves
         self.best: Certificate | None = None
         self.work = 0
-        self.deadline = math.inf  # in work
+        self.left = dict.fromkeys(KINDS, math.inf)  # the work that each kind may still do
 
     def refute(self, kinds: Collection[str], run: Run) -> Steps[Certificate]:
         plan = [
-            Member(name, partial(self._attempt, name), kind.summary, kind.delay, kind.share)
-            for name, kind in KINDS.items()
+            Member(name, partial(self._attempt, name), summary, delay, share, patience=patience)
+            for name, (summary, _, delay, share, patience) in KINDS.items()
             if name in kinds
         ]
         engine = run.report.engine
@@ -92,21 +97,35 @@ class Portfolio:
         with Stepper(steps) as stepper:
             for work in stepper:
                 self.work += work
+                self.left[name] -= work
                 yield work
                 self._give_way(name)
         if (found := stepper.answer) is None:
             raise NoAnswer("none was found")
-        if found.difficulty <= PLAIN or not self.grace:
+        if found.difficulty <= PLAIN or not self.improves:
             return found
         if self.best is None or found.difficulty < self.best.difficulty:
             self.best = found
-        self.deadline = min(self.deadline, self.work + max(self.grace, self.work // 2))
+        for kind, left in self.left.items():
+            self.left[kind] = min(left, max(_grace(kind, found), self.work // 3))
         raise NoAnswer("it has a certificate, which stands unless an easier one turns up")
 
     def _give_way(self, name: str) -> None:
         best = self.best
-        if best and (self.work > self.deadline or best.difficulty <= KINDS[name].least_difficulty):
+        if best and (self.left[name] < 0 or best.difficulty <= KINDS[name].least_difficulty):
             raise NoAnswer
+
+
+def _grace(kind: str, found: Certificate) -> int:
+    """A SAT refutation is the quickest to find, the slowest to check, and explains nothing."""
+    if found.kind != "drup":
+        return _GRACE
+    n_lines = len(found.to_json()["lines"])
+    if kind == "frontier":
+        return _GRACE_IF_SHORT + _LINE_WORK * n_lines
+    if n_lines > _FEW_LINES:
+        return _GRACE_IF_LONG
+    return _GRACE_IF_SHORT if kind == "cases" else _GRACE
 
 
 def obvious(subject: Subject) -> Certificate | None:
@@ -128,6 +147,6 @@ def cheap(subject: Subject, run: Run) -> Steps[Certificate | None]:
     """A refutation without a case split. ``None`` says nothing about whether a solution exists."""
     kinds = ("uncoverable", "weights", "residues")
     try:
-        return (yield from Portfolio(subject, 0).refute(kinds, run.aside()))
+        return (yield from Portfolio(subject, improves=False).refute(kinds, run.aside()))
     except (NoAnswer, Unsupported):
         return None

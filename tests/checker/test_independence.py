@@ -54,7 +54,7 @@ def found(puzzle, kind):
         (
             ec.Puzzle("4x4", "T-tetromino"),
             "drup",
-            ("proofs.drup:clauses", "yield uses", "yield uses[:1]"),
+            ("engines.cdcl.solver:_limits", "high[capped]", "high[capped] * 0"),
         ),
         (
             ec.Puzzle("4x4", "T-tetromino"),
@@ -178,5 +178,5 @@ def test_both_sides_write_the_same_clauses(make, cases):
     for seed in range(cases):
         plain = checking.described(subject := make(seed))
         system = plain if make is random_problem else systems.system_of(plain, Run())
-        own = [list(dict.fromkeys(clause)) for clause in prover.clauses(Presolved(subject))]
+        own = [list(dict.fromkeys(clause)) for clause in prover.clauses(Presolved(subject), {})]
         assert own == list(drup.clauses(systems.State(system), Run())), seed

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import exactcover as ec
 from exactcover.core.run import Run, Stepper
-from exactcover.engines import auto
+from exactcover.engines import auto, policy
 from tests.brute import brute_solutions, random_problem
 from tools.suites.portfolio import latin_square
 
@@ -51,7 +51,9 @@ def test_a_long_strip_is_not_left_to_a_search():
     assert work.total() < 3 * work["frontier"] + 300_000
 
 
-def test_a_second_core_does_not_change_the_schedule():
+def test_a_second_core_does_not_change_the_schedule(monkeypatch):
+    monkeypatch.setattr(policy, "SAT_FIND_DELAY", 0)
+    monkeypatch.setattr(policy, "SAT_FIND_SHARE", 1)
     problem = latin_square(36, 6, 0.45, 0)
 
     def schedule(jobs):

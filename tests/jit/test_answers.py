@@ -47,6 +47,12 @@ def blocked_options():
         ec.Problem([["a", "b", "a"]])
 
 
+@runs("engines.cdcl.kernel")
+def clause_learning():
+    puzzle = ec.Puzzle("11x14", "domino", rules="tatami")
+    assert ec.check(puzzle, ec.prove(puzzle, kind="drup"))
+
+
 @runs("engines.frontier.kernels")
 def sweeps():
     small = transitions.Tuning(few=10, watched=100, sparse_chunk=200, dense_chunk=400, most=800)

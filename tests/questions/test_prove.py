@@ -7,7 +7,7 @@ import pytest
 
 import exactcover as ec
 from exactcover.core.run import Run
-from exactcover.proofs import KINDS, Solvable, boundary, cases, drup, frontier, weights
+from exactcover.proofs import KINDS, boundary, cases, drup, frontier, weights
 from exactcover.questions import prove
 from exactcover.questions.declaration import within
 from tests.brute import brute_solutions, random_problem
@@ -124,14 +124,6 @@ def test_a_tree_that_is_too_large_gives_way_to_the_sat_solver(monkeypatch):
     assert ec.prove(ec.Puzzle("5x8", "Y-pentomino")).kind == "frontier"
     monkeypatch.setattr(frontier, "refute", endless)
     assert ec.prove(ec.Puzzle("5x8", "Y-pentomino")).kind == "drup"
-
-
-def test_a_large_formula_is_refuted_in_a_child_process(monkeypatch):
-    monkeypatch.setattr(drup, "_MOST_QUICK_CLAUSES", 0)
-    run = Run()
-    assert ec.check(FIVE, run.finish(drup.refute(FIVE, run)))
-    with pytest.raises(Solvable):
-        run.finish(drup.refute(FIVE.replace(remove=[(1, 1)]), run))
 
 
 def test_a_proof_that_the_checker_refuses_is_never_returned(monkeypatch):

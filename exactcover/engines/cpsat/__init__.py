@@ -29,7 +29,7 @@ class CpSat(GeneralEngine):
             return Forecast(reason, delay=policy.CPSAT_OPTIMISE_DELAY)
         reason = "it prunes by linear programming, which backtracking cannot"
         if task == "find":
-            return Forecast(reason, delay=policy.CPSAT_FIND_DELAY)
+            return Forecast(reason, delay=policy.CPSAT_FIND_DELAY, share=policy.CPSAT_FIND_SHARE)
         if task == "count":
             return Forecast(
                 reason,

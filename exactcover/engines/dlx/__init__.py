@@ -36,7 +36,7 @@ from exactcover.engines.search.backtracking import (
 )
 
 _NODES_IN_A_UNIT = 180  # of work: each is unlinked and linked again
-_LARGE_COST = 3  # times as long for a node, with a tall tournament and links beyond the cache
+_LARGE_COST = 1.5  # times as long for a node, with a tall tournament and links beyond the cache
 _BYTES_OF_AN_ENTRY = 50  # a node, its colour and its option, and a share of the stack
 MOST_SCANNED = 400  # required items; with more, a tournament finds the best
 

@@ -41,7 +41,10 @@ class Frontier(GeneralEngine):
         if task in ("find", "count", "weigh", "count_by"):
             reason = "it merges the partial solutions that leave the same boundary"
             share = policy.FRONTIER_WIDE_SHARE if _is_wide(problem) else 1
-            return Forecast(reason, delay=set_up_work(problem), share=share, pace=SlowingPace)
+            delay = set_up_work(problem)
+            if task == "find":
+                delay += policy.FRONTIER_FIND_DELAY * len(problem.rows.values)
+            return Forecast(reason, delay=delay, share=share, pace=SlowingPace)
         return Forecast("its tables count the ways to finish each partial solution exactly")
 
     def measure(self, problem: Problem, run: Run) -> Steps[float]:

@@ -25,15 +25,15 @@ class Sat(GeneralEngine):
     work_per_solution = 10**9  # the work of its model counter cannot be counted
 
     def forecast(self, problem: Problem, task: Task, run: Run) -> Forecast | None:
-        reason = "it learns from dead ends, where backtracking repeats them"
+        reason = "it learns from dead ends, and simplifies its clauses as it goes"
         if task == "find":
-            return Forecast(reason, delay=policy.SAT_FIND_DELAY)
+            return Forecast(reason, delay=policy.SAT_FIND_DELAY, share=policy.SAT_FIND_SHARE)
         if task == "count":
             return Forecast(
                 reason,
                 delay=policy.SAT_COUNT_DELAY,
                 share=policy.SAT_COUNT_SHARE,
-                most_solutions=_FEW,
+                most_solutions=policy.FEW_SOLUTIONS,
             )
         return None
 
