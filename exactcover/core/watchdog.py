@@ -33,7 +33,9 @@ _NOTICE_SECONDS = 0.3  # for an engine to see for itself that time is up: fiftee
 _WIND_UP_SECONDS = 0.6  # if it has, to give the best answer that it found
 _STUCK_SECONDS = 0.25  # after this an interruption counts as unanswered, and is sent again
 _IMPORT_SECONDS = 30  # longer than any import, unless it waits for the thread that forks
-_SLACK_BYTES = 32 * 2**20  # beyond the memory limit, for Python's and NumPy's passing needs
+# Beyond the memory limit, for Python's and NumPy's passing needs. The manual allows twice as much,
+# since memory goes on filling until an interruption arrives.
+_SLACK_BYTES = 16 * 2**20
 _SMALL_BYTES = 2**20  # not worth asking the system how much memory there is
 
 _watches: dict[int, _Watch] = {}  # by thread
@@ -139,6 +141,7 @@ class _Watch:
         self.run, self.thread, self.stuck = run, thread, stuck
         self.pauses = 0
         self.is_noticed = False
+        self.is_lost = False  # the last interruption, in code whose errors Python ignores
         self._late = 0.0  # the time past the limit, without imports and pauses
         self._sent_at: float | None = None
         self._outer_imports = _imports(thread) if run.is_limited else set()
@@ -180,9 +183,13 @@ class _Watch:
             is_due = now >= self._sent_at + _STUCK_SECONDS
             if self.stuck and (is_due or (error.limit == "memory" and growth > 0)):
                 self.stuck(error)
-            if not is_due:
+            if not (is_due or self.is_lost):
                 return
-        self.error, self._sent_at = error, now
+        if not self.is_lost:
+            self._sent_at = now
+        self.error, self.is_lost = error, False
+        if getattr(sys.unraisablehook, "func", None) is not _unraisable:
+            sys.unraisablehook = partial(_unraisable, sys.unraisablehook)
         _raise_in(self.thread, _Interrupt)
 
     def size(self) -> int:
@@ -220,6 +227,17 @@ def _keep_watch() -> None:
                 if watch.run.is_limited:
                     _has_work.set()
                     watch.inspect()
+
+
+def _unraisable(usual: Callable[[Any], object], event: Any) -> None:
+    """Python prints and drops an error in ``__del__`` or a weak reference's callback.
+
+    An interruption that lands there is not printed, and is sent again at the next inspection.
+    """
+    if event.exc_type is not _Interrupt:
+        usual(event)
+    elif watch := _watches.get(threading.get_ident()):
+        watch.is_lost = True
 
 
 def _imports(thread: int) -> set[str]:

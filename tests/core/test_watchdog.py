@@ -4,6 +4,7 @@ import multiprocessing
 import sys
 import threading
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -113,6 +114,31 @@ def test_a_call_that_cannot_be_interrupted_is_reported():
         watchdog.call(
             Run(time_limit=0), stuck.acquire, lambda _: stuck.locked() and stuck.release()
         )
+
+
+@pytest.mark.parametrize("is_callback", [False, True])
+def test_an_interruption_that_python_ignores_is_sent_again(is_callback, monkeypatch):
+    def dawdle(_):
+        while True:
+            pass
+
+    class Faulty:
+        def __del__(self):
+            raise ValueError
+
+    def work():
+        victim = type("Victim", (), {} if is_callback else {"__del__": dawdle})()
+        _reference = weakref.ref(victim, dawdle if is_callback else None)
+        del victim
+        spin(run)
+
+    printed = []
+    monkeypatch.setattr(sys, "unraisablehook", lambda event: printed.append(event.exc_type))
+    monkeypatch.setattr(watchdog, "_STUCK_SECONDS", 1000)
+    with pytest.raises(LimitReached):
+        watchdog.call(run := Run(time_limit=0), work)
+    Faulty()
+    assert printed == [ValueError]
 
 
 def test_an_allocation_is_judged_with_what_is_held():
