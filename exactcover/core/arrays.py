@@ -45,6 +45,7 @@ class Rows(NamedTuple):
         """The rows of each part in turn."""
         if len(parts) < 2:
             return parts[0] if parts else cls.of(())
+        watchdog.allocating(sum(part.values.nbytes + 16 * part.n_rows for part in parts), _WHAT)
         sizes = np.concatenate([part.sizes() for part in parts])
         return cls(starts_of(sizes), np.concatenate([part.values for part in parts]))
 
@@ -68,6 +69,7 @@ class Rows(NamedTuple):
 
     def sums(self, terms: NDArray[Any]) -> NDArray[Any]:
         """For each row, the sum of its ``terms``, which stand beside `values`. It may be empty."""
+        watchdog.allocating(terms.nbytes, _WHAT)
         sums = np.add.reduceat(np.append(terms, np.zeros(1, terms.dtype)), self.starts[:-1])
         return np.where(self.sizes() > 0, sums, 0)
 

@@ -327,6 +327,8 @@ class Run:
         is_set = self.memory_given or "memory" in self.__dict__
         if (is_set or size > _SURELY_THERE) and size > self.memory:
             raise self.memory_error(what)
+        if self.memory_given:
+            watchdog.growing(size, what)
 
     def memory_error(self, what: str) -> LimitReached:
         message = f"{what} would pass the memory limit of {self.memory / 2**20:,.0f} MiB"

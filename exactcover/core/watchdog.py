@@ -97,8 +97,16 @@ def allocating(size: int, what: str) -> None:
     """Like `reserve`, for ``size`` bytes on top of all that the question holds already."""
     if size > _SMALL_BYTES and (watch := _watches.get(threading.get_ident())):
         watch.run.reserve(size, what)
-        if watch.is_over_memory(watch.size() + size):
-            raise watch.run.memory_error(what)
+        watch.admit(size, what)
+
+
+def growing(size: int, what: str) -> None:
+    """``what`` is to take ``size`` bytes in all. Its growth is judged on top of what is held."""
+    if size > _SMALL_BYTES and (watch := _watches.get(threading.get_ident())):
+        growth = size - watch.reserved.get(what, 0)
+        if growth > _SMALL_BYTES:
+            watch.admit(growth, what)
+            watch.reserved[what] = size
 
 
 def noticed() -> None:
@@ -140,6 +148,7 @@ class _Watch:
     def __init__(self, run: Run, thread: int, stuck: Callable[[LimitReached], None] | None) -> None:
         self.run, self.thread, self.stuck = run, thread, stuck
         self.pauses = 0
+        self.reserved: dict[str, int] = {}  # the most bytes so far, for each thing
         self.is_noticed = False
         self.is_lost = False  # the last interruption, in code whose errors Python ignores
         self._late = 0.0  # the time past the limit, without imports and pauses
@@ -172,7 +181,7 @@ class _Watch:
         growth = size - self._last_size
         self._clocks, self._last_size = (now, used), size
         if _imports(self.thread) - self._outer_imports:
-            self._baseline += growth  # libraries are not the question's
+            self._baseline += max(0, growth)  # libraries are not the question's
             return
         # On a busy machine, winding up takes the time that it needs.
         elapsed = min(waited, worked) if self.is_noticed else waited
@@ -200,7 +209,12 @@ class _Watch:
 
         return machine.resident()
 
-    def is_over_memory(self, size: int) -> bool:
+    def admit(self, size: int, what: str) -> None:
+        """Raise `LimitReached` unless there is room for ``size`` more bytes."""
+        if self._is_over_memory(self.size() + size):
+            raise self.run.memory_error(what)
+
+    def _is_over_memory(self, size: int) -> bool:
         if not self.run.memory_given:
             return False
         # Questions on other threads share the process.
@@ -209,7 +223,7 @@ class _Watch:
 
     def _overrun(self, elapsed: float, size: int) -> LimitReached | None:
         run = self.run
-        if self.is_over_memory(size):
+        if self._is_over_memory(size):
             return run.memory_error("the question")
         if (error := run.time_error()) is None:
             return None

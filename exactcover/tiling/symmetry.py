@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from exactcover.core import limits
+from exactcover.core import limits, watchdog
 from exactcover.core.arrays import Ints, Rows, Words, pairing, scrambled
 from exactcover.core.problem import Problem, Symmetry
 from exactcover.grids import Cell, Motion, shifted
@@ -232,6 +232,8 @@ class _Matcher:
 
     def _entries(self, items: Ints, options: Ints) -> Ints:
         rows = self.problem.rows
+        n_arrays = 6 if self.problem.has_colours else 3
+        watchdog.allocating(8 * n_arrays * len(rows.values), "the search for symmetries")
         entries = options[self.owners] * self.problem.n_items + items[rows.values]
         if not self.problem.has_colours:
             return np.sort(entries)

@@ -151,6 +151,18 @@ def test_an_allocation_is_judged_with_what_is_held():
         watchdog.call(Run(memory_limit="100M"), work)
 
 
+def test_an_engines_tables_grow_on_top_of_what_is_held():
+    def work():
+        held = []
+        for mebibytes in (40, 80):
+            run.reserve(mebibytes * 2**20, "the states")
+            held.append(b"1" * (40 * 2**20))
+        run.reserve(60 * 2**20, "the links")
+
+    with pytest.raises(LimitReached, match="the links"):
+        watchdog.call(run := Run(memory_limit="100M"), work)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 @pytest.mark.parametrize("inside", [False, True])

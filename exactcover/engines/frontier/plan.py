@@ -22,6 +22,7 @@ from typing import Annotated, NamedTuple, TypeAlias
 
 import numpy as np
 
+from exactcover.core import watchdog
 from exactcover.core.arrays import Bools, Ints, Rows, Words, starts_of
 from exactcover.core.problem import Problem
 from exactcover.core.run import Run
@@ -31,6 +32,7 @@ WordRows: TypeAlias = Annotated[U64, 2]
 
 NO_OPTION = -1
 MOST_OPTIONS = 1023  # in one step, so that one state's moves are always little work
+_SET_UP_BYTES = 64  # for each entry of the rows, while a sweep is chosen and planned
 
 # The columns of a tally: a counter that the step's options touch. With the move's own use added,
 # the counter must lie in LEAST..MOST; it is then stored, but no higher than CEILING.
@@ -52,6 +54,7 @@ class Fields(NamedTuple):
 
 def fields_of(problem: Problem) -> Fields:
     items, low, high = problem.rows.values, problem.low, problem.high
+    watchdog.allocating(_SET_UP_BYTES * len(items), "the frontier's moves")
     degree = np.bincount(items, minlength=problem.n_items)
     binding = (low > 0) | (high < degree)
     exclusive = high == 1
@@ -183,7 +186,7 @@ def plan_of(problem: Problem, fields: Fields, step_of: Ints, run: Run) -> Plan:
     # A bit may be handed over within one step. A counter is read and written in its first and last.
     place, n_words = places(fields.bits, opened - fields.counted, closed + fields.counted)
     n_moves = problem.n_options + n_steps
-    run.reserve(80 * n_moves * n_words, "the frontier's moves")
+    run.reserve(80 * n_moves * n_words + _SET_UP_BYTES * len(items), "the frontier's moves")
 
     order = np.argsort(step_of, kind="stable")
     move_of = np.empty_like(order)
