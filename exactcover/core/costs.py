@@ -17,6 +17,7 @@ from exactcover.core import limits
 from exactcover.core.arrays import Ints
 from exactcover.core.errors import InvalidInput, Unsupported, quoted
 from exactcover.core.labels import Labels
+from exactcover.core.messages import counted
 
 Cost: TypeAlias = int | Fraction | float
 
@@ -57,7 +58,9 @@ def of_options(given: Any, labels: Labels) -> list[Cost]:
             else list(given)
         )
         if len(listed) != n_given:
-            raise InvalidInput(f"there are {n_given:,} options, but {len(listed):,} costs")
+            raise InvalidInput(
+                f"there are {counted(n_given, 'option')}, but {counted(len(listed), 'cost')}"
+            )
         values = [listed[number] for number in labels.numbers] if labels.empty else listed
     if set(map(type, values)) <= {int}:
         return values

@@ -96,8 +96,8 @@ def _parameter(value: object, terms: Terms) -> object:
 
 
 def counted(number: int, noun: str) -> str:
-    """Such as "1 cell" and "2 cells"."""
-    return f"{number} {noun}" + "s" * (number != 1)
+    """Such as "1 cell" and "2,000 cells"."""
+    return f"{number:,} {noun}" + "s" * (number != 1)
 
 
 def in_words(parts: Iterable[str], last: str = "and", most: int | None = None) -> str:

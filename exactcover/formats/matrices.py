@@ -10,6 +10,7 @@ import numpy as np
 
 from exactcover.core import limits
 from exactcover.core.errors import InvalidInput, Position
+from exactcover.core.messages import counted
 from exactcover.core.problem import Problem
 from exactcover.formats import TableSettings, cost_columns, tables
 from exactcover.formats.table_columns import numbers_in
@@ -72,7 +73,9 @@ def _after_width(text: str, file: str | None, secondary: list[int | str]) -> Pro
     matrix = np.zeros((len(body), width), np.int8)
     for bits, row in zip(matrix, body, strict=True):
         if is_dense and len(row.fields) != width:
-            cause = f"this row has {len(row.fields)} fields, and the first line says {width}"
+            cause = (
+                f"this row has {counted(len(row.fields), 'field')}, and the first line says {width}"
+            )
             raise InvalidInput(cause, at=row.position)
         if is_dense and {*row.fields} <= {"0", "1"}:
             bits[:] = list(map(int, row.fields))

@@ -12,7 +12,7 @@ from collections import Counter
 from itertools import zip_longest
 
 from exactcover.core.errors import InvalidInput, quoted
-from exactcover.core.messages import Advice, Setting
+from exactcover.core.messages import Advice, Setting, counted
 from exactcover.formats import TableSettings, cost_columns, tables
 from exactcover.formats.table_columns import AS_BOARD, MARK, RUN, Columns, has_x_and_y
 from exactcover.formats.tables import Row, bit, is_bit
@@ -90,7 +90,8 @@ class Layout:
         needed = max([*columns.items, columns.costs or 0])
         for row in self.options:
             if len(row.fields) <= needed:
-                cause = f"this row has {len(row.fields)} fields, and others have {needed + 1}"
+                size = counted(len(row.fields), "field")
+                cause = f"this row has {size}, and others have {needed + 1}"
                 raise InvalidInput(cause + self._as_heading(row), at=row.position)
             self._check_cost_is_whole(row)
         for place in columns.items:

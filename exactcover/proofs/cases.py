@@ -127,7 +127,7 @@ class _CaseSearch:
             if work >= SLICE:
                 self.run.check()
                 self.run.reserve(len(self.steps) * _STEP_BYTES, "the tree of cases")
-                self.run.report.progress(None, f"{len(self.steps):,} steps in the cases")
+                self.run.report.progress(None, f"{counted(len(self.steps), 'step')} in the cases")
                 yield work
                 work, credit = 0, credit + work
             if blame is None and credit > 0 and (depth := self._worth_weighing()) is not None:

@@ -13,6 +13,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from exactcover.core.arrays import Bools
+from exactcover.core.messages import counted
 from exactcover.core.portfolio import for_at_most
 from exactcover.core.run import SECOND, Run, Stepper, Steps
 from exactcover.proofs import conditions, periodic, strips
@@ -48,7 +49,9 @@ class MissingSearch:
         known = self._known
         yield from self._whole.steps()
         for n in range(2, _MOST_SIDE + 1):
-            self._run.report.progress(None, f"sides up to {n}, {len(self._tilings)} primes")
+            self._run.report.progress(
+                None, f"sides up to {n}, {counted(len(self._tilings), 'prime')}"
+            )
             for m in range(1, n + 1):
                 self._run.check()
                 if not (yield from self._settle(m, n)):

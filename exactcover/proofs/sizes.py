@@ -12,6 +12,7 @@ import numpy as np
 
 from exactcover import proofs
 from exactcover.core.errors import ExactCoverError
+from exactcover.core.messages import counted
 from exactcover.core.portfolio import for_at_most
 from exactcover.core.run import SECOND, Run, Steps
 from exactcover.engines import auto
@@ -50,7 +51,9 @@ class TheoremSearch:
             self.known.colourings = []
             self._add_colourings()
         for width in range(1, self._up_to + 1):
-            self._run.report.progress(None, f"width {width}, {len(self._tilings)} primes")
+            self._run.report.progress(
+                None, f"width {width}, {counted(len(self._tilings), 'prime')}"
+            )
             if self._open_lengths(width):
                 if self._is_complete() or not (yield from self._add_strip(width)):
                     break
@@ -133,7 +136,9 @@ class TheoremSearch:
         left = _WORK_FOR_ALL
         for size in sorted(self.known.open(min(self._up_to, _SIDE)), key=lambda s: s[0] * s[1]):
             if left > 0 and self.known.tileable(*size) is None:
-                self._run.report.progress(None, f"{size[0]}x{size[1]}, {len(self._tilings)} primes")
+                self._run.report.progress(
+                    None, f"{size[0]}x{size[1]}, {counted(len(self._tilings), 'prime')}"
+                )
                 for work in for_at_most(_WORK_FOR_ONE, self._add_single(size)):
                     left -= work
                     yield work

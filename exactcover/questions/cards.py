@@ -70,12 +70,11 @@ def cards(
             dealt.append(dealer.card(position))
             dealt.sort(key=lambda card: card.difficulty)
             padded += position.padded
-            run.report.progress(len(dealt) / n, f"{len(dealt)} of {n} cards")
+            run.report.progress(len(dealt) / n, f"{len(dealt)} of {some(n, 'card')}")
     if len(dealt) < n:
         placed = "" if clues is None else f" with {some(clues, 'placed piece')}"
-        run.report.warn(
-            f"found {len(dealt)} of the {n} cards{placed}: {_ATTEMPTS} more attempts gave no other"
-        )
+        found = f"found {len(dealt)} of the {some(n, 'card')}{placed}"
+        run.report.warn(f"{found}: {_ATTEMPTS} more attempts gave no other")
     if padded:
         run.report.warn(
             f"{padded} of the cards need fewer than {clues} clues, so have some to spare"

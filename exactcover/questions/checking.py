@@ -12,6 +12,7 @@ from math import prod
 from typing import Any
 
 from exactcover.core.errors import InvalidInput, located, quoted
+from exactcover.core.messages import counted
 from exactcover.core.problem import Problem, Solution, options_named
 from exactcover.core.run import Run
 from exactcover.core.watchdog import enforced
@@ -214,9 +215,8 @@ def _from_letters(puzzle: Puzzle, answer: Answer) -> list[Placement]:
     with located(answer.position):
         rows = len(list(drawings.lines(answer.content, puzzle.grid, drawings.Legend())))
     if rows != (wanted := prod(puzzle.board.extent[:-1])):
-        cause = (
-            f"this is neither JSON nor the board in letters, which has {wanted} rows, not {rows}"
-        )
+        size = f"{counted(wanted, 'row')}, not {rows}"
+        cause = f"this is neither JSON nor the board in letters, which has {size}"
         raise InvalidInput(cause, at=answer.position)
     try:
         return given.read_letters(puzzle, answer.content)

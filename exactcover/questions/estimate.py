@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from exactcover.core import machine
 from exactcover.core.errors import LimitReached, Unsupported
 from exactcover.core.integers import decimal
+from exactcover.core.messages import counted
 from exactcover.core.run import SLICE, ProblemSettings, Run
 from exactcover.questions.declaration import BATCH, SUBJECT, question
 from exactcover.questions.results import Plain, Result
@@ -57,7 +58,7 @@ class Estimate:
     def __str__(self) -> str:
         if not self.probes:
             return f"Estimate: exactly {decimal(self.count)}, since the search finished at once."
-        probes = f"{self.probes:,} random probes"
+        probes = counted(self.probes, "random probe")
         if self.error is None:
             first = f"none of {probes} met a solution, so they are rare or there are none"
         else:
@@ -139,7 +140,7 @@ def _probes(prober: Prober, backlog: Backlog, run: Run) -> list[Probe]:
                 done = min(
                     max(spent / _EFFORT, len(probes) / _MOST_PROBES), len(probes) / _FEWEST_PROBES
                 )
-                run.report.progress(min(done, 1), f"{len(probes):,} probes")
+                run.report.progress(min(done, 1), counted(len(probes), "probe"))
                 if done >= 1:
                     break
     if len(probes) < _FEWEST_PROBES or run.cancelled:

@@ -10,6 +10,7 @@ import numpy as np
 
 from exactcover.core.arrays import Bools, Ints
 from exactcover.core.drawable import Drawable
+from exactcover.core.messages import counted
 from exactcover.grids import Cell
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ class HoleMap(Drawable):
         return len(self.cells)
 
     def __repr__(self) -> str:
-        return f"<HoleMap: {len(self)} of {self.puzzle.board.size} cells>"
+        return f"<HoleMap: {len(self)} of {counted(self.puzzle.board.size, 'cell')}>"
 
 
 class HoleTable:

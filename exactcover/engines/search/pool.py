@@ -28,6 +28,7 @@ from exactcover.core.arrays import Rows
 from exactcover.core.checkpoints import Checkpoint, Searched, State
 from exactcover.core.errors import LimitReached
 from exactcover.core.integers import decimal, from_decimal
+from exactcover.core.messages import counted
 from exactcover.core.run import SLICE, Run, Steps
 from exactcover.engines.search.backtracking import Branch, Search, Weighted
 
@@ -269,7 +270,9 @@ class Threads(Pool):
                 thread.start()
                 self._threads.append(thread)
         if self._threads:
-            self._run.report.explain(f"the search went on in {len(self._threads)} threads")
+            self._run.report.explain(
+                f"the search went on in {counted(len(self._threads), 'thread')}"
+            )
 
     def _serve(self) -> None:
         for worker in iter(self._tasks.get, None):

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exactcover.core.arrays import Floats, Ints
+from exactcover.core.messages import counted
 from exactcover.core.portfolio import Member, NoAnswer, race
 from exactcover.core.run import SLICE, Run, Steps
 from exactcover.engines.geometric.beam import kernel
@@ -91,7 +92,7 @@ def _rounds(puzzle: Puzzle, inwards: bool, run: Run) -> Steps[Tiling]:
             yield from search.rate()
         line = yield from search.round(width, random)
         if line.is_tiling:
-            run.report.explain(f"a beam of {width:,} states found the tiling")
+            run.report.explain(f"a beam of {counted(width, 'state')} found the tiling")
             return _tiling(puzzle, search.stock, line.steps)
         width, idle = width * (1 + line.was_full), idle + (not line.was_full)
     raise NoAnswer("every partial tiling that it tries is a dead end")
@@ -192,8 +193,9 @@ class _Rounds:
             self._run.report.progress(None, "rating the pieces")
             return
         self.most = max(self.most, len(self.stock.placed) + placed)
-        of = f" of {self._total:,}" if self._total >= self.most else ""
-        self._run.report.progress(None, f"{self.most:,}{of} pieces placed at best")
+        total = max(self._total, self.most)
+        of = f"{self.most:,} of " if self._total >= self.most else ""
+        self._run.report.progress(None, f"{of}{counted(total, 'piece')} placed at best")
 
 
 def _best_line(layout: Layout, history: list[Ints], state: int) -> list[tuple[int, Group]]:

@@ -11,6 +11,7 @@ from functools import partial
 import numpy as np
 
 from exactcover.core.arrays import Bools, Ints, Rows, Words
+from exactcover.core.messages import counted
 from exactcover.core.portfolio import Member, NoAnswer, race
 from exactcover.core.run import SLICE, Run, Steps
 from exactcover.engines import policy
@@ -90,7 +91,8 @@ def find(options: Rows, required: Bools, run: Run) -> Steps[list[int] | None]:
             ].tolist()
             return chosen
         stored, deepest = path.counters[[kernel.STORED, kernel.DEEPEST]].tolist()
-        run.report.progress(None, f"{deepest:,} pieces placed at best, {stored:,} dead ends")
+        best = f"{counted(deepest, 'piece')} placed at best"
+        run.report.progress(None, f"{best}, {counted(stored, 'dead end')}")
         dead = dead_ends.grown(dead, stored, spare)
         nodes = min(len(dead), 1 + int(SLICE / node_work))
 

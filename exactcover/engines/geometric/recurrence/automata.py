@@ -11,6 +11,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
+from exactcover.core.messages import counted
 from exactcover.core.run import SLICE, Run, Steps
 from exactcover.engines.geometric.recurrence.moves import MoveTable
 
@@ -62,7 +63,7 @@ def explore(table: MoveTable, starts: Sequence[int], run: Run) -> Steps[Automato
             if work >= SLICE:
                 run.check()
                 run.reserve(size, "the states of the strip")
-                run.report.progress(None, f"{sum(map(len, keys)):,} states")
+                run.report.progress(None, counted(sum(map(len, keys)), "state"))
                 yield work
                 work = 0
         place = following

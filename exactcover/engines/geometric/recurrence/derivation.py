@@ -19,6 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactcover.core.arrays import Rows
+from exactcover.core.messages import counted
 from exactcover.core.run import SLICE, Run, Steps, at_once
 from exactcover.engines import auto
 from exactcover.engines.geometric.recurrence import automata, linear
@@ -75,7 +76,7 @@ class Deriver:
             self.terms.append(sum(self._vector[self._accepting]))
         self._projected.append(int(self._vector.dot(self._weights)))
         length = len(self._projected)
-        self._run.report.progress(None, f"{length:,} terms")
+        self._run.report.progress(None, counted(length, "term"))
         if length >= self._next_guess:
             self._next_guess = length + 4 + length // 16
             guess = yield from linear.fit(self._projected, (length - _SPARE_TERMS) // 2, self._run)

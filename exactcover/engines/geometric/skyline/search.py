@@ -24,6 +24,7 @@ import numpy as np
 
 from exactcover.core import checkpoints, limits
 from exactcover.core.arrays import Ints, Rows
+from exactcover.core.messages import counted
 from exactcover.core.run import Run, Steps
 from exactcover.engines.geometric import dead_ends
 from exactcover.engines.geometric.skyline import kernel
@@ -339,7 +340,11 @@ class Enumeration:
 
         def show() -> None:
             deepest = self._search.path.counters[kernel.DEEPEST]
-            detail = f"{pool.found:,} found" if pool.found else f"{deepest:,} pieces placed at best"
+            detail = (
+                f"{pool.found:,} found"
+                if pool.found
+                else f"{counted(deepest, 'piece')} placed at best"
+            )
             run.report.progress(pool.fraction(), detail)
 
         return pool.steps(run, show)
