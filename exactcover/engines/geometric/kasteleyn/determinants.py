@@ -7,10 +7,11 @@ of the determinants of its diagonal blocks (Fischer). Blocks of neighbours come 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -18,16 +19,15 @@ from exactcover.core.arrays import Bools, Floats, Ints
 from exactcover.core.run import Run, Stepper, Steps
 from exactcover.engines.geometric.kasteleyn import elimination, fronts
 from exactcover.engines.geometric.kasteleyn.dissection import Tree, dissect
-from exactcover.engines.geometric.kasteleyn.elimination import Eliminator, prime_field, sign_of
+from exactcover.engines.geometric.kasteleyn.elimination import Eliminator, prime_field
 from exactcover.engines.geometric.kasteleyn.regions import Region
 from exactcover.jit import simd
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-T = TypeVar("T")
-
 _THREAD_VERTICES = 4000  # a smaller region is done before threads would pay
+_ROUND_SECONDS = 0.1  # threads wait for each other at its end, for up to a step
 _BAND = 12  # a block is about this many cells high and wide
 _BLOCK = _BAND**2 // 2
 _BLOCKS_AT_ONCE = 256  # about 10 MB of matrices
@@ -81,14 +81,15 @@ def determinant(
                     from concurrent.futures import ThreadPoolExecutor
 
                     pool = stack.enter_context(ThreadPoolExecutor(jobs - 1, "exactcover-primes"))
-            pairs = zip(eliminators, islice(supply, wanted), strict=False)
-            tasks = [_eliminate(eliminator, batch, read) for eliminator, batch in pairs]
-            if progress:
-                detail = (
-                    f"{len(done) * simd.WIDTH:,} of {(len(done) + wanted) * simd.WIDTH:,} primes"
-                )
-                run.report.progress(len(done) / (len(done) + wanted), detail)
-            for batch in (yield from _together(tasks, pool)):
+            waiting, finished = iter(list(islice(supply, wanted if done else 1))), list[Batch]()
+            tasks = [_eliminate(each, waiting, read, finished) for each in eliminators]
+            for work in _together(tasks, pool):
+                if progress:
+                    now, total = len(done) + len(finished), len(done) + wanted
+                    detail = f"{now * simd.WIDTH:,} of {total * simd.WIDTH:,} primes"
+                    run.report.progress(now / total, detail)
+                yield work
+            for batch in sorted(finished, key=lambda batch: -batch.field[fronts.PRIME, 0]):
                 for lane, prime in zip(batch.lanes, batch.primes, strict=True):
                     found = int(batch.field[fronts.DETERMINANT, lane])
                     number, modulus = elimination.joined(number, modulus, found, prime)
@@ -103,29 +104,42 @@ def residue(region: Region, tiling: Bools, prime: int, run: Run) -> Steps[int]:
     field = prime_field([prime] * simd.WIDTH)
     yield from Eliminator(dissect(region), run).factor(field, progress=True)
     blacks, whites = region.ends[tiling].T
-    sign = sign_of(np.argsort(whites[np.argsort(blacks)])) * int(
+    sign = fronts.sign_of(np.argsort(whites[np.argsort(blacks)])) * int(
         np.sign(region.signs[tiling]).prod()
     )
     return sign * int(field[fronts.DETERMINANT, 0]) % prime
 
 
 def _eliminate(
-    eliminator: Eliminator, batch: Sequence[int], read: Callable[[Eliminator], Steps[Any]] | None
-) -> Steps[Batch]:
-    field = prime_field(batch)
-    complete = yield from eliminator.factor(field)
-    alive = np.flatnonzero(field[fronts.DETERMINANT]).tolist()
-    result = (yield from read(eliminator)) if read and complete else None
-    return Batch(field, alive, [batch[lane] for lane in alive], result)
+    eliminator: Eliminator,
+    waiting: Iterator[Sequence[int]],
+    read: Callable[[Eliminator], Steps[Any]] | None,
+    finished: list[Batch],
+) -> Steps[None]:
+    """One batch of primes after another. Other threads take from ``waiting`` too."""
+    for batch in waiting:
+        field = prime_field(batch)
+        complete = yield from eliminator.factor(field)
+        alive = np.flatnonzero(field[fronts.DETERMINANT]).tolist()
+        result = (yield from read(eliminator)) if read and complete else None
+        finished.append(Batch(field, alive, [batch[lane] for lane in alive], result))
 
 
-def _together(tasks: list[Steps[T]], pool: Executor | None) -> Steps[list[T]]:
-    """The tasks' answers. They run in lockstep, so no thread works while this is suspended."""
+def _together(tasks: list[Steps[None]], pool: Executor | None) -> Steps[None]:
+    """The tasks run in rounds, so no thread works while this is suspended."""
     steppers = list(map(Stepper, tasks))
     while waiting := [stepper for stepper in steppers if not stepper.done]:
-        others = [pool.submit(stepper.step) for stepper in waiting[1:]] if pool else []
-        yield waiting[0].step() + sum(future.result() for future in others)
-    return [stepper.answer for stepper in steppers]
+        until = time.monotonic() + _ROUND_SECONDS
+        others = [pool.submit(_advance, each, until) for each in waiting[1:]] if pool else []
+        work = _advance(waiting[0], until) if others else waiting[0].step()
+        yield work + sum(future.result() for future in others)
+
+
+def _advance(stepper: Stepper[None], until: float) -> int:
+    work = stepper.step()
+    while not stepper.done and time.monotonic() < until:
+        work += stepper.step()
+    return work
 
 
 def bound_bits(region: Region) -> int:

@@ -9,7 +9,7 @@ from operator import mul
 
 import numpy as np
 
-from exactcover.core.arrays import Floats, Ints, least_in_cycle
+from exactcover.core.arrays import Floats, Ints
 from exactcover.core.errors import Unsupported
 from exactcover.core.run import Run, Steps
 from exactcover.engines.geometric.kasteleyn import fronts
@@ -47,6 +47,8 @@ class Eliminator:
         """``keep`` holds on to the factors, for `edge_weights`."""
         self.tree, self.run, self.keep = tree, run, keep
         self._size = int((tree.node_of < len(tree.sides)).sum())  # without the tags
+        self._blacks = np.flatnonzero(tree.black[: self._size])
+        self._columns = np.cumsum(~tree.black) - 1  # of each white vertex
         size = len(tree.black)
         run.reserve(size * (simd.BYTES + 100), "the determinant")
         self.work = Work(
@@ -77,9 +79,7 @@ class Eliminator:
             field[fronts.DETERMINANT] = 0
             return False
         if field[fronts.PRIME, 0]:
-            black = self.tree.black[: self._size]
-            columns = (np.cumsum(~black) - 1)[self.work.mate[: self._size][black]]
-            field[fronts.DETERMINANT] *= sign_of(columns)
+            field[fronts.DETERMINANT] *= fronts.sign_of(self._columns[self.work.mate[self._blacks]])
         return True
 
     def edge_weights(self) -> Steps[Floats]:
@@ -119,12 +119,6 @@ class Eliminator:
             names = np.concatenate([names, names])
         self.work = work._replace(stacks=(stacks[0], stacks[1]), names=names)
         cursor[fronts.WANTED] = 0
-
-
-def sign_of(permutation: Ints) -> int:
-    """A cycle takes one swap for each member but its least."""
-    swaps = np.count_nonzero(least_in_cycle(permutation) != np.arange(len(permutation)))
-    return -1 if swaps % 2 else 1
 
 
 def uncertainty(copies: Floats) -> float:

@@ -140,6 +140,18 @@ def pivot(front: Front, field: Vectors, done: int, row: int, column: int) -> Non
         _apply(front, field, start, done + 1)
 
 
+@kernel
+def sign_of(permutation: I64) -> int:
+    """It is sorted in place, by swaps that each put one number where it belongs."""
+    sign = 1
+    for place in range(len(permutation)):
+        while permutation[place] != place:
+            number = permutation[place]
+            permutation[place], permutation[number] = permutation[number], number
+            sign = -sign
+    return sign
+
+
 @inline
 def _open(tree: Tree, work: Work, node: int) -> bool:
     """Assemble the node's front, unless there is no room for it."""
