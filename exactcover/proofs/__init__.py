@@ -52,7 +52,7 @@ PLAIN = 3  # a difficulty that is not worth improving on: cells that are marked 
 # The work that each easier kind gets after a first certificate, or a third of what that one took.
 _GRACE = 150_000
 # After a SAT refutation: only a short one suggests that a plain argument exists.
-_FEW_LINES, _GRACE_IF_SHORT, _GRACE_IF_LONG = 1500, 450_000, 50_000
+_FEW_LINES, _GRACE_IF_SHORT, _GRACE_IF_LONG = 1500, 450_000, 80_000
 _LINE_WORK = 100  # to check a line of it, which a sweep may spare
 
 
@@ -107,25 +107,24 @@ class Portfolio:
         if self.best is None or found.difficulty < self.best.difficulty:
             self.best = found
         for kind, left in self.left.items():
-            self.left[kind] = min(left, max(_grace(kind, found), self.work // 3))
+            self.left[kind] = min(left, self._grace(kind, found))
         raise NoAnswer("it has a certificate, which stands unless an easier one turns up")
+
+    def _grace(self, kind: str, found: Certificate) -> int:
+        """A SAT refutation is the quickest to find, the slowest to check, and explains nothing."""
+        if found.kind != "drup":
+            return max(_GRACE, self.work // 3)
+        n_lines = len(found.to_json()["lines"])
+        if kind == "frontier":
+            return _GRACE_IF_SHORT + _LINE_WORK * n_lines
+        if kind == "cases":
+            return _GRACE_IF_SHORT if n_lines <= _FEW_LINES else 0
+        return _GRACE if n_lines <= _FEW_LINES else _GRACE_IF_LONG
 
     def _give_way(self, name: str) -> None:
         best = self.best
         if best and (self.left[name] < 0 or best.difficulty <= KINDS[name].least_difficulty):
             raise NoAnswer
-
-
-def _grace(kind: str, found: Certificate) -> int:
-    """A SAT refutation is the quickest to find, the slowest to check, and explains nothing."""
-    if found.kind != "drup":
-        return _GRACE
-    n_lines = len(found.to_json()["lines"])
-    if kind == "frontier":
-        return _GRACE_IF_SHORT + _LINE_WORK * n_lines
-    if n_lines > _FEW_LINES:
-        return _GRACE_IF_LONG
-    return _GRACE_IF_SHORT if kind == "cases" else _GRACE
 
 
 def obvious(subject: Subject) -> Certificate | None:

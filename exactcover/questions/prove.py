@@ -11,7 +11,7 @@ from exactcover.core import limits
 from exactcover.core.errors import InvalidInput, Unsupported
 from exactcover.core.messages import python_terms
 from exactcover.core.portfolio import Member, NoAnswer, race
-from exactcover.core.run import SECOND, ProblemSettings, Run, Stepper, Steps
+from exactcover.core.run import ProblemSettings, Run, Stepper, Steps
 from exactcover.engines import policy
 from exactcover.proofs import FAMILY_KINDS, KINDS, PLAIN, Solvable
 from exactcover.questions.declaration import BATCH, OUT, SUBJECT, Option, question, shows
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from exactcover.tiling.certificate import Certificate
     from exactcover.tiling.subjects import Subject
 
+_LEAD = 300_000  # the work of the proofs before the search starts; drup finds solutions too
 _QUICK_TO_COMPILE = 20_000  # places in the board's drawing, times pieces
 # The search's share, against 1 for all the kinds together. A puzzle has kinds that succeed where no
 # search does; those of a bare problem are searches themselves, and slower ones.
@@ -145,7 +146,7 @@ class _Proving:
         size, share = 0, _SEARCH_SHARE_ON_A_PROBLEM
         if isinstance(puzzle := self.subject, Puzzle):
             size, share = prod(puzzle.board.extent) * len(puzzle.pieces), _SEARCH_SHARE
-        lead = SECOND // 20 if size <= _QUICK_TO_COMPILE else -2 * min(size, limits.CELLS)
+        lead = _LEAD if size <= _QUICK_TO_COMPILE else -2 * min(size, limits.CELLS)
         search = Member("search", self._search, "a solution would settle it", max(0, lead), share)
         refute = partial(self.portfolio.refute, self.kinds)
         proof = Member(AREA.name, refute, "a certificate would settle it", max(0, -lead))
