@@ -136,12 +136,17 @@ def _ask(
         raise InvalidInput("--batch prints its answers: it takes no --out or --checkpoint")
     if "checkpoint_every" in settings and "checkpoint" not in settings:
         raise InvalidInput("--checkpoint-every needs --checkpoint")
-    files = Files(taken(INPUTS), words, batch)
+    files = Files(taken(INPUTS), words)
     quiet = given.pop("quiet", False)
     shown = Output(
         flag_terms, batch=batch is not None, colour=output.wants_colour(), inputs=words, **given
     )
-    return jobs.carry_out(asked, files, options, settings, shown, quiet=quiet)
+    request = jobs.Request(asked.name, options, settings, shown, quiet)
+    if batch is None:
+        return request.answer(files.arguments(asked.about))
+    from exactcover.cli import batches
+
+    return batches.carry_out(request, files.lines(batch))
 
 
 def _typed(key: str) -> str:

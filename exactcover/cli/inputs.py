@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exactcover.core import limits
 from exactcover.core.errors import InvalidInput, Position
@@ -61,12 +61,14 @@ _READING = {
 }
 INPUTS = _KEYS | _READING
 
+Arguments: TypeAlias = Callable[[], Sequence[object]]  # reads those of a question
+
 
 class Files:
     """A command's arguments and its flags among the `INPUTS`. It is a `Loader`."""
 
-    def __init__(self, flags: Mapping[str, Any], words: Sequence[str], batch: str | None) -> None:
-        self.words, self.batch = words, batch
+    def __init__(self, flags: Mapping[str, Any], words: Sequence[str]) -> None:
+        self.words, self._file = words, words[0] if words else None
         self._keys = {key: value for key, value in flags.items() if key in _KEYS}
         self._reading = {key: value for key, value in flags.items() if key in _READING}
         if self._reading and not words:
@@ -94,32 +96,22 @@ class Files:
             keys |= {k: v for k, v in with_any_board(given).items() if v is not given.get(k)}
         return source.subject(keys)
 
-    def arguments(self, about: Input) -> Iterator[Callable[[], Sequence[object]]]:
-        """What reads the question's arguments: once, or once for each line of the batch."""
-        file = self.words[0] if self.words else None
-        if self.batch is not None:
-            yield from self._lines(file, self.batch)
-        else:
-            yield partial(about.read, self, self.words) if about.read else lambda: [self(file)]
+    def arguments(self, about: Input) -> Arguments:
+        return partial(about.read, self, self.words) if about.read else lambda: [self(self._file)]
 
-    def _lines(self, file: str | None, batch: str) -> Iterator[Callable[[], Sequence[object]]]:
-        from exactcover.formats import puzzle_files, text
-        from exactcover.tiling.puzzle import overridden
+    def lines(self, batch: str) -> list[Arguments]:
+        """The same for each line of the file ``batch``. They can be pickled."""
+        from exactcover.formats import text
 
-        if batch == "-" == file:
+        if batch == "-" == self._file:
             raise InvalidInput("the puzzle and the batch cannot both come from standard input")
-        source, shared = self._source(file), _keys(self._keys)
-
-        def read(here: Position, line: str) -> list[Subject]:
-            try:
-                return [source.subject(overridden(shared, puzzle_files.batch_keys(line)))]
-            except InvalidInput as error:
-                raise InvalidInput(error.message if error.line else error.cause, at=here) from None
-
-        content = text.read_text(batch, limits.DATA_FILE_BYTES)
-        for number, line in enumerate(content.split("\n"), 1):
-            if line.strip():
-                yield partial(read, Position(text.name_of(batch), number), line)
+        source, shared = self._source(self._file), _keys(self._keys)
+        content, name = text.read_text(batch, limits.DATA_FILE_BYTES), text.name_of(batch)
+        return [
+            partial(_line, source, shared, Position(name, number), line)
+            for number, line in enumerate(content.split("\n"), 1)
+            if line.strip()
+        ]
 
     def _source(self, file: str | None) -> Source:
         from exactcover.formats import sources
@@ -128,6 +120,16 @@ class Files:
         if file is None:
             return sources.Source({})
         return sources.read(file, reading.pop("from_", None), **reading)
+
+
+def _line(source: Source, shared: Mapping[str, Any], here: Position, line: str) -> list[Subject]:
+    from exactcover.formats import puzzle_files
+    from exactcover.tiling.puzzle import overridden
+
+    try:
+        return [source.subject(overridden(shared, puzzle_files.batch_keys(line)))]
+    except InvalidInput as error:
+        raise InvalidInput(error.message if error.line else error.cause, at=here) from None
 
 
 def _keys(typed: Mapping[str, Any]) -> dict[str, Any]:

@@ -5,17 +5,17 @@ from __future__ import annotations
 import os
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import closing
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exactcover.cli import output
-from exactcover.cli.inputs import Files
+from exactcover.cli.inputs import Arguments
 from exactcover.core import storage, watchdog
 from exactcover.core.errors import ExactCoverError, LimitReached, listening, printable
 from exactcover.core.messages import flag_terms, worded
 from exactcover.core.run import Output, Report, Run
-from exactcover.questions.declaration import Question
+from exactcover.questions.declaration import Question, declared
 from exactcover.questions.results import Failure, Remark, Result, stopped
 
 if TYPE_CHECKING:
@@ -25,23 +25,19 @@ _QUIET_SECONDS = 1.0  # before progress is shown
 _REFRESH = 0.2  # seconds; drawing the bar takes a few milliseconds
 
 
-def carry_out(
-    question: Question,
-    files: Files,
-    options: Mapping[str, Any],
-    settings: Mapping[str, Any],
-    shown: Output,
-    *,
-    quiet: bool,
-) -> int:
-    """Ask the question once, or once for each line of the batch, and give the exit code."""
-    codes = []
-    for arguments in files.arguments(question.about):
-        job = Job(Run(**settings), shown, quiet=quiet)
-        codes.append(job.answer(question, arguments, options))
-    if not shown.batch:
-        return codes[0]
-    return next((code for code in (output.BAD_INPUT, output.LIMIT) if code in codes), 0)
+class Request(NamedTuple):
+    """What a command line asks, but for the question's arguments. It can be pickled."""
+
+    question: str
+    options: Mapping[str, Any]
+    settings: Mapping[str, Any]
+    shown: Output
+    quiet: bool
+
+    def answer(self, arguments: Arguments, run: Run | None = None) -> int:
+        """Print the answer, and give the exit code."""
+        job = Job(run or Run(**self.settings), self.shown, quiet=self.quiet)
+        return job.answer(declared(self.question), arguments, self.options)
 
 
 class Job:
@@ -52,12 +48,7 @@ class Job:
         run.output = shown
         run.report = self.report = TerminalReport(explain=shown.explain, quiet=quiet)
 
-    def answer(
-        self,
-        question: Question,
-        arguments: Callable[[], Sequence[object]],
-        options: Mapping[str, Any],
-    ) -> int:
+    def answer(self, question: Question, arguments: Arguments, options: Mapping[str, Any]) -> int:
         def work() -> int:
             return self.show(question.result(self.run, *arguments(), **options))
 
