@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -76,6 +77,12 @@ class Definition:
     def _pieces_by_shape(self) -> dict[Shape, Piece]:
         return {piece.shape: piece for piece in self.pieces}
 
+    @property
+    def faces(self) -> list[Shape]:
+        """Those of all the pieces, in no order. A whole set of `polyforms` gives none."""
+        pieces = () if self.polyforms else self.pieces
+        return [piece.shape for piece in pieces] + [f for piece in pieces for f in piece.others]
+
     @cached_property
     def features(self) -> frozenset[str]:
         """The names of the features that it uses, beyond a region and unlimited pieces.
@@ -83,25 +90,25 @@ class Definition:
         An engine that works from the geometry must honour each of these, or decline the puzzle.
         """
         board, pieces = self._board, () if self.polyforms else self.pieces
-        faces = [face for piece in pieces for face in piece.faces]
+        faces = self.faces
         present = {
             "optional": board.n_optional if board else "optional" in self.keys,
             "wrap": "wrap" in self.keys,
             **{name: boards.seam(self.keys) == name for name in boards.FLIPS},
             "given": self.given if board else "given" in self.keys,
             "leave": self.leave if board else "leave" in self.keys,
-            "copies": any(piece.is_limited for piece in pieces),
-            "colours": board and board.colours and any(face.colours for face in faces),
-            "colourings": self.convention and any(piece.has_colourings for piece in pieces),
-            "within": any(piece.within is not None for piece in pieces),
-            "covers": any(piece.covers for piece in pieces),
-            "weight": any(piece.weight != 1 for piece in pieces),
+            "copies": _any_has("is_limited", pieces),
+            "colours": board and board.colours and _any_has("colours", faces),
+            "colourings": self.convention and _any_has("has_colourings", pieces),
+            "within": {piece.within for piece in pieces} - {None},
+            "covers": _any_has("covers", pieces),
+            "weight": {piece.weight for piece in pieces} - {1},
             "where": self.where,
             "keep": not board and "keep" in self.keys,  # one board is as if it were drawn
             "remove with N": not board and families.moves(self.keys.get("remove"), self.labels),
             "shapes": len(faces) > len(pieces),
-            "edges": any(face.edges for face in faces),
-            "numbers": any(face.numbers for face in faces),
+            "edges": _any_has("edges", faces),
+            "numbers": _any_has("numbers", faces),
             "regions": self.regions,
             "parts": self.parts,
             "unlisted shapes": self.polyforms and not catalogue.can_list(self.grid, self.polyforms),
@@ -131,3 +138,7 @@ class Definition:
         number_of = {piece.name: number for number, piece in enumerate(self.pieces)}
         cells = Rows.of(self.board.numbers_at(np.array(p.cells)).tolist() for p in self.given)
         return cells, np.array([number_of[p.piece] for p in self.given], np.int32)
+
+
+def _any_has(name: str, things: Iterable[object]) -> bool:
+    return any(map(attrgetter(name), things))

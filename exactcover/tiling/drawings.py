@@ -11,7 +11,6 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import pairwise, product, zip_longest
 from math import prod
 from typing import Any, NamedTuple
@@ -32,8 +31,7 @@ _INVISIBLE = {
 }
 
 
-@dataclass(frozen=True)
-class Legend:
+class Legend(NamedTuple):
     """What the characters of a drawing stand for."""
 
     cell: str = ""

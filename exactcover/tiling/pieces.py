@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain
 from math import prod
@@ -101,8 +101,9 @@ class Piece:
 
     def renamed(self, name: str) -> Piece:
         """As `dataclasses.replace` gives, in a fifth of the time."""
-        other = object.__new__(Piece)
-        vars(other).update(vars(self), name=name)
+        other, fields = object.__new__(Piece), self.__dict__.copy()
+        fields["name"] = name
+        object.__setattr__(other, "__dict__", fields)
         return other
 
 
@@ -157,7 +158,7 @@ class PieceReader:
         self.extent = extent
         self.addresses = addresses
         self.grid = addresses.grid
-        self.legend = replace(legend, closed=False)  # a piece may use the usual characters too
+        self.legend = legend._replace(closed=False)  # a piece may use the usual characters too
         self.defaults = {"orientations": self.grid.usual_orientations}
         self.defaults |= self._settings(keys)
 
@@ -183,15 +184,16 @@ class PieceReader:
         first: dict[tuple[str, str], Piece] = {}
         pieces = []
         for number, entry in enumerate(entries, 1):
+            key = entry["shape"], repr(entry["copies"]) if "copies" in entry else ""
+            if key not in first:
+                (first[key],) = self._each([entry], value)
             name = entry.get("name", f"piece-{number}")
             if not (isinstance(name, str) and (name := name.strip())):
                 return None
-            if (piece := first.get(key := (entry["shape"], repr(entry.get("copies"))))) is None:
-                (piece,) = self._each([entry], value)
-                first[key] = piece
-            pieces.append(piece.renamed(name))
-        names = {values.folded(piece.name) for piece in pieces}
-        return tuple(pieces) if len(names) == len(pieces) else None
+            pieces.append(first[key].renamed(name))
+        named = any("name" in entry for entry in entries)
+        repeats = named and len({values.folded(piece.name) for piece in pieces}) < len(pieces)
+        return None if repeats else tuple(pieces)
 
     def _each(self, entries: list[Any], value: Any) -> tuple[Piece, ...]:
         found: dict[str, dict[str, Any]] = {}

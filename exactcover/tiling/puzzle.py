@@ -231,18 +231,16 @@ class Puzzle(Definition, Drawable):
             self.given = self._given(keys.get("given"), addresses)
 
     def _read_marks(self, keys: dict[str, Any], addresses: Addresses) -> None:
-        pieces = () if self.polyforms else self.pieces
-        faces = [face for piece in pieces for face in piece.faces]
-        has_edges = any(face.edges for face in faces)
         self.match = marks.read_match(keys.get("match"))
         self.border = marks.mark(keys["border"]) if "border" in keys else ""
         removed = self._board.removed if self._board else frozenset()
         self.regions = marks.read_regions(keys.get("regions"), addresses, removed)
-        if has_edges and boards.seam(keys) in boards.FLIPS:
+        if boards.seam(keys) in boards.FLIPS and any(face.edges for face in self.faces):
             cause = "edges do not go with a seam that turns the board over"
             raise InvalidInput(cause, at=keys["wrap"])
-        is_plain = len(faces) == len(pieces) and not any(f.edges or f.numbers for f in faces)
-        if self.convention and not is_plain:
+        if self.convention and any(
+            p.others or p.shape.edges or p.shape.numbers for p in self.pieces
+        ):
             cause = "BurrTools' convention has no meaning with shapes, edges or numbers"
             raise InvalidInput(cause, at=keys["convention"])
 

@@ -7,7 +7,7 @@ order. A place where a shape does not fit never comes free, so each shape goes t
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise, product
 from math import prod
@@ -51,10 +51,10 @@ class Greedy(GeometricEngine):
         return Forecast("there may be room to place the pieces one after another", 0)
 
     def find(self, puzzle: Puzzle, run: Run) -> Steps[Tiling | None]:
-        return at_once(place(puzzle, {piece.name: piece.low for piece in puzzle.pieces}, run))
+        return at_once(place(puzzle, [piece.low for piece in puzzle.pieces], run))
 
     def pack(self, puzzle: Puzzle, run: Run, best: Incumbent) -> Steps[None]:
-        if (tiling := place(puzzle, {p.name: p.high for p in puzzle.pieces}, run)) is None:
+        if (tiling := place(puzzle, [piece.high for piece in puzzle.pieces], run)) is None:
             raise NoAnswer("some pieces were left over")
         best.offer(tiling)
         return at_once(None)
@@ -63,19 +63,19 @@ class Greedy(GeometricEngine):
 ENGINE = Greedy()
 
 
-def place(puzzle: Puzzle, copies: Mapping[str, int], run: Run) -> Tiling | None:
+def place(puzzle: Puzzle, copies: Sequence[int], run: Run) -> Tiling | None:
     """Place ``copies`` of each piece, the given ones included. ``None``: it gave up."""
-    left = Counter(copies)
-    left.subtract(placement.piece for placement in puzzle.given)
-    wanted = [piece for piece in puzzle.pieces if left[piece.name] > 0]
-    if sum(piece.size * left[piece.name] for piece in wanted) > min(
-        puzzle.board.size, limits.CELLS
-    ):
+    given = Counter(placement.piece for placement in puzzle.given)
+    left = copies
+    if given:
+        left = [max(0, n - given[p.name]) for p, n in zip(puzzle.pieces, copies, strict=True)]
+    area = sum(map(mul, left, [len(piece.shape.cells) for piece in puzzle.pieces]))
+    if area > min(puzzle.board.size, limits.CELLS):
         return None
     alike: dict[tuple[Shape, str], list[str]] = defaultdict(list)
-    for piece in wanted:
-        alike[piece.shape, piece.orientations] += [piece.name] * left[piece.name]
-    stocks = [_Stock(*key, names[::-1]) for key, names in alike.items()]
+    for piece, number in zip(puzzle.pieces, left, strict=True):
+        alike[piece.shape, piece.orientations] += [piece.name] * number
+    stocks = [_Stock(*key, names[::-1]) for key, names in alike.items() if names]
     stocks.sort(key=lambda stock: -len(stock.shape.cells))
     placements = list(puzzle.given)
     for block in _blocks(puzzle, stocks) if stocks else ():

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 from exactcover.core.errors import Unsupported
 from exactcover.core.run import Run, Steps
 from exactcover.engines import policy
-from exactcover.engines.protocol import Forecast, GeometricEngine, Sampler, Task
+from exactcover.engines.protocol import Choice, Forecast, GeometricEngine, Sampler, Task
+from exactcover.engines.registry import Entry
 from exactcover.grids import GRIDS
 from exactcover.tiling.puzzle import Puzzle
 from exactcover.tiling.subjects import Subject
@@ -36,6 +37,15 @@ class Partition(GeometricEngine):
             return "it takes only a whole set such as 18-ominoes, on a board that does not wrap"
         return super().undeclared(subject, task)
 
+    def offer(self, entry: Entry, task: Task, subject: Subject, run: Run) -> Choice | None:
+        """Small shapes are left to the others, before `declines` plans a sweep for them."""
+        counts = task in ("count", "classes", "tally")
+        if isinstance(subject, Puzzle) and (sizes := subject.polyforms):
+            is_small = sizes[-1] < (policy.CUT_COUNT_CELLS if counts else policy.CUT_CELLS)
+            if is_small and "unlisted shapes" not in subject.features:
+                return None
+        return super().offer(entry, task, subject, run)
+
     def declines(self, puzzle: Puzzle, task: Task, run: Run) -> str | None:
         reason: str | None
         if puzzle.board.size > _MOST_CELLS:
@@ -50,12 +60,8 @@ class Partition(GeometricEngine):
         return reason
 
     def forecast(self, puzzle: Puzzle, task: Task, run: Run) -> Forecast | None:
-        assert puzzle.polyforms is not None
         reason = "it cuts the board into connected parts, without listing their shapes"
         if "unlisted shapes" not in puzzle.features:
-            counts = task in ("count", "classes", "tally")
-            if puzzle.polyforms[-1] < (policy.CUT_COUNT_CELLS if counts else policy.CUT_CELLS):
-                return None
             if not _cuts(puzzle).suits(run):
                 return None
             if task == "find":
