@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import os
 import signal
@@ -83,10 +84,17 @@ def main() -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     gc.set_threshold(100_000)  # imports and tilings make many objects and few cycles
     output.prepare()
-    code = run(sys.argv[1:])
-    output.let_go()
+    codes: list[int] = []
+    atexit.register(_leave, codes)  # first, so that it runs after the libraries' own handlers
+    codes.append(run(sys.argv[1:]))
     jit = sys.modules.get("exactcover.jit")
     if jit is not None and jit.compiling():  # Python would wait for the compiler's thread
-        os._exit(code)
-    gc.freeze()  # nothing is gained by a last collection
-    sys.exit(code)
+        _leave(codes)
+    sys.exit(codes[0])
+
+
+def _leave(codes: list[int]) -> None:
+    """End the process, if the command has ended, without freeing each module and object in turn."""
+    if codes:
+        output.let_go()
+        os._exit(codes[0])

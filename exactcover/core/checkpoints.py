@@ -7,7 +7,6 @@ never written to, and a write that fails leaves the file as it was.
 
 from __future__ import annotations
 
-import glob
 import hashlib
 import json
 import math
@@ -18,7 +17,6 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -166,7 +164,7 @@ class Checkpoint:
         if self._ledger is None:
             return None
         work, arrays = self._ledger.read(self._run) or ({}, {})
-        _remove_drafts(Path(self._ledger).resolve())
+        _remove_drafts(os.path.realpath(self._ledger))
         with _refusing(self._ledger):
             if any(work.get(key) != value for key, value in self._task.items()):
                 self._ledger.write()  # a path that cannot be written should fail now
@@ -264,9 +262,9 @@ def _refusing(path: str | os.PathLike[str]) -> Iterator[None]:
 def _reading(path: str | os.PathLike[str]) -> Iterator[BinaryIO | None]:
     """The open file, or ``None`` if there is none yet."""
     with _refusing(path):
-        if not Path(path).exists():
+        if not os.path.exists(path):
             yield None
-        elif not Path(path).is_file():
+        elif not os.path.isfile(path):
             raise InvalidInput("a checkpoint has to be a regular file")
         else:
             with open(path, "rb") as stream:
@@ -303,11 +301,13 @@ def _read_arrays(
     return arrays
 
 
-def _remove_drafts(path: Path) -> None:
+def _remove_drafts(path: str) -> None:
     """A run that is killed as it saves leaves a draft of `storage.replacing`, maybe a big one."""
+    folder, name = os.path.split(path)
     with suppress(OSError):
-        for draft in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}.tmp"):
-            draft.unlink()
+        for entry in os.listdir(folder):
+            if re.fullmatch(rf"\.{re.escape(name)}\.[0-9a-f]{{8}}\.tmp", entry):
+                os.unlink(os.path.join(folder, entry))
 
 
 def _bytes_of(array: NDArray[Any]) -> memoryview:

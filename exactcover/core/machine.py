@@ -7,9 +7,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from pathlib import Path, PurePosixPath
 
-_PROC = Path("/proc/self")
+_PROC = "/proc/self"
 
 
 def cores() -> int:
@@ -18,7 +17,7 @@ def cores() -> int:
     for folder in _cgroups("cpu"):
         for names in (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"]):
             with suppress(OSError, ValueError):  # no quota is "max" in version 2, and -1 in 1
-                words = " ".join((folder / name).read_text() for name in names).split()
+                words = " ".join(_text(folder, name) for name in names).split()
                 quota, period = map(int, words)
                 counts += [-(-quota // period)] if min(quota, period) > 0 else []
     return min(counts)
@@ -39,7 +38,7 @@ def memory() -> int:
     for folder in _cgroups("memory"):
         for name in ("memory.max", "memory.limit_in_bytes"):
             with suppress(OSError, ValueError):
-                sizes.append(int((folder / name).read_text()))
+                sizes.append(int(_text(folder, name)))
     return min(sizes)
 
 
@@ -65,11 +64,11 @@ def resident_with_children(pid: int) -> int:
 
 
 @cache
-def _cgroups(controller: str) -> list[Path]:
+def _cgroups(controller: str) -> list[str]:
     """The folders of this process's cgroup and of all above it. A limit on any of them binds."""
     try:
-        memberships = (_PROC / "cgroup").read_text().splitlines()
-        mounts = (_PROC / "mountinfo").read_text().splitlines()
+        memberships = _text(_PROC, "cgroup").splitlines()
+        mounts = _text(_PROC, "mountinfo").splitlines()
     except (OSError, ValueError):
         return []
     folders = []
@@ -78,16 +77,21 @@ def _cgroups(controller: str) -> list[Path]:
         if is_unified or controller in controllers.split(","):
             for root, mount in _mounted(mounts, None if is_unified else controller):
                 # A container sees its own cgroup at the mount, whatever the path says.
-                own = PurePosixPath(path)
-                inner = own.relative_to(root) if own.is_relative_to(root) else PurePosixPath()
-                folders += [mount / level for level in (inner, *inner.parents)]
+                own, top = path.rstrip("/").split("/"), root.rstrip("/").split("/")
+                inner = own[len(top) :] if own[: len(top)] == top else []
+                folders += ["/".join([mount, *inner[:depth]]) for depth in range(len(inner) + 1)]
     return folders
 
 
-def _mounted(mounts: list[str], controller: str | None) -> Iterator[tuple[str, Path]]:
+def _mounted(mounts: list[str], controller: str | None) -> Iterator[tuple[str, str]]:
     """Which cgroup is mounted where, for a controller of version 1 or else for version 2."""
     for line in mounts:
         where, _, what = (part.split() for part in line.partition(" - "))
         is_wanted = controller in what[-1].split(",") if controller else what[0] == "cgroup2"
         if what[0].startswith("cgroup") and is_wanted:
-            yield where[3], Path(where[4])
+            yield where[3], where[4]
+
+
+def _text(folder: str, name: str) -> str:
+    with open(os.path.join(folder, name)) as file:
+        return file.read()

@@ -34,8 +34,7 @@ class Symmetry(NamedTuple):
     options: Ints
 
 
-@dataclass(frozen=True)
-class Hints:
+class Hints(NamedTuple):
     """What geometry knows, worked out only on demand. A hint never changes an answer."""
 
     orders: Callable[[], Sequence[Ints]] = tuple

@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from exactcover.core.errors import InvalidInput, Position
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 _drafts: set[Path] = set()  # the files that are being written
 
@@ -21,6 +23,8 @@ def replacing(
 
     ``place`` is asked at the end, and may name another path.
     """
+    from pathlib import Path
+
     try:
         if Path(path).exists() and not Path(path).is_file():  # a device or a pipe: never replace it
             with open(path, "wb") as stream:

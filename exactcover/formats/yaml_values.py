@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import json
 import re
-from dataclasses import dataclass
 from typing import Any
 
 import yaml
@@ -79,14 +78,13 @@ def _normalised(text: str) -> str:
     return text
 
 
-@dataclass
 class _Unfinished:
     """A list or mapping whose end has not come yet."""
 
-    value: Items | Keys
-    anchor: str | None
-    before: int  # the count of values when it began
-    key: Any = _NO_KEY
+    def __init__(self, value: Items | Keys, anchor: str | None, before: int) -> None:
+        self.value, self.anchor = value, anchor
+        self.before = before  # the count of values when it began
+        self.key: Any = _NO_KEY
 
 
 class _Builder:

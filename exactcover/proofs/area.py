@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Mapping
 from itertools import pairwise
 from math import gcd, prod
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -18,10 +18,11 @@ from exactcover.core import limits
 from exactcover.core.messages import Advice, Setting, counted
 from exactcover.core.problem import UNBOUNDED, Problem
 from exactcover.core.run import Run, Steps, at_once
-from exactcover.proofs.documents import Words, certificate, joined, times
-from exactcover.tiling.certificate import Certificate
 from exactcover.tiling.puzzle import Puzzle
 from exactcover.tiling.subjects import Subject
+
+if TYPE_CHECKING:
+    from exactcover.tiling.certificate import Certificate
 
 _QUICK_BITS = 4096  # cells left to the exact subset sum in the quick first try
 _MOST_BIT_WORK = 10**9  # bits shifted, in a hard case on a large board
@@ -53,6 +54,8 @@ def find(subject: Subject) -> Certificate | None:
         return None
     if not _is_refuted(account):
         return None
+    from exactcover.proofs.documents import Words, certificate  # most subjects never get here
+
     text = _for_problem(account) if isinstance(subject, Problem) else _for_puzzle(subject, account)
     fields = {"least": str(account.least), "most": str(account.most)}
     return certificate(subject, "area", Words(text, text), fields.copy)
@@ -127,6 +130,8 @@ def _reaches(least: int, most: int, spare: Mapping[int, int]) -> bool | None:
 
 
 def _for_puzzle(puzzle: Puzzle, account: _Account) -> str:
+    from exactcover.proofs.documents import joined
+
     least, most, forced, spare = account
     cells = counted(most, "cell") if least == most else f"from {max(0, least)} to {most} cells"
     there = "left to cover" if puzzle.given else "to cover"
@@ -156,6 +161,8 @@ def _for_puzzle(puzzle: Puzzle, account: _Account) -> str:
 
 
 def _for_problem(account: _Account) -> str:
+    from exactcover.proofs.documents import joined, times
+
     needed = f"The items with exact bounds must be used {times(account.most)} in all"
     if account.total < account.least:
         return f"{needed}, but all the options together use them {times(account.total)}."

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import closing
-from functools import partial
+from functools import cache, partial
 
 from exactcover.core import checkpoints
 from exactcover.core.portfolio import Member, Pace, for_at_most, race
@@ -123,15 +124,17 @@ class SearchEngine(GeneralEngine):
 
     def work(self, pool: Pool, problem: Problem, run: Run) -> Steps[None]:
         """Keep ``pool`` going until it is done, under the limits, and report how it goes."""
-        progress = None
-        if run.report.wants_progress and is_shallow(_depth(problem)):
+
+        @cache
+        def probed() -> Callable[[Pool], float | None]:
             from exactcover.engines.search.probes import Progress
 
-            progress = Progress(problem, lambda: self.search(problem, run, keep=False))
+            return Progress(problem, lambda: self.search(problem, run, keep=False)).fraction
 
         def show() -> None:
             if run.report.wants_progress:
-                fraction = progress.fraction(pool) if progress else pool.fraction()
+                probes = pool.work > 2 * SLICE and is_shallow(_depth(problem))
+                fraction = probed()(pool) if probes else pool.fraction()
                 run.report.progress(fraction, f"{pool.found:,} found")
 
         return pool.steps(run, show)

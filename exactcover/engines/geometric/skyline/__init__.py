@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from exactcover.core.run import SLICE, Run, Steps
 from exactcover.engines import auto, policy
-from exactcover.engines.incumbent import Incumbent, TilingIncumbent
 from exactcover.engines.protocol import Forecast, GeometricEngine, Task
 from exactcover.grids import Shape
 from exactcover.tiling.puzzle import Puzzle
@@ -18,6 +17,7 @@ from exactcover.tiling.tilings import Tiling
 
 if TYPE_CHECKING:
     from exactcover.engines.geometric.skyline.search import Enumeration
+    from exactcover.engines.incumbent import Incumbent
 
 _LONGEST_SIDE = 1_000_000  # so that the code of a placement fits in a word
 
@@ -95,6 +95,7 @@ class Skyline(GeometricEngine):
 
     def optimise(self, puzzle: Puzzle, run: Run, best: Incumbent) -> Steps[None]:
         from exactcover.engines.geometric.skyline import kernel, search
+        from exactcover.engines.incumbent import TilingIncumbent
 
         assert isinstance(best, TilingIncumbent)
         return search.Enumeration(puzzle, kernel.BETTER, list(best.worth.values())).improve(
