@@ -97,7 +97,7 @@ def _parameter(value: object, terms: Terms) -> object:
 
 def counted(number: int, noun: str) -> str:
     """Such as "1 cell" and "2,000 cells"."""
-    return f"{number:,} {noun}" + "s" * (number != 1)
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def in_words(parts: Iterable[str], last: str = "and", most: int | None = None) -> str:
