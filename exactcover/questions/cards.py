@@ -63,6 +63,7 @@ def cards(
     if run.finish(auto.find_aside(puzzle, run)) is None:
         return NoSolution(run, puzzle, value=[], streams=True)
     dealer = _Dealer(puzzle, run, None if clues is None else clues - len(puzzle.given))
+    run.report.explain("clues are taken from random tilings, for as long as one completion is left")
     dealt: list[Card] = []
     padded = 0
     with so_far(lambda _: Dealt(run, dealt)):

@@ -50,6 +50,7 @@ class Verdict:
 @enforced
 def verdict(subject: Subject, answer: object, run: Run) -> Verdict:
     run.report.engine = "checker"
+    run.report.explain("checker: it shares no code with the engines")
     file = _File(subject, run)
     try:
         for each in _answers(subject, answer):

@@ -40,6 +40,7 @@ def export(
 
     if "weight" in getattr(subject, "features", ()):
         raise Unsupported("export does not honour weight: these formats have no place for it")
+    run.report.explain("no engine is asked: the input is only translated")
     return Exported(run, WRITERS[to](subject, run.report))
 
 
@@ -100,6 +101,7 @@ def make(
         raise InvalidInput("a thickness is only for flat pieces in a .stl file")
     sizes = parts.Sizes.read(cell, gap, thickness)
     copies = parts.copies(puzzle)
+    run.report.explain("no engine is asked: the pieces are made whether or not they tile the board")
     if not grid.planar and any(map(parts.needs_mirroring, copies)):
         run.report.warn("the puzzle lets a piece be mirrored, which a real one cannot be")
     if is_cut:
