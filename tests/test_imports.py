@@ -4,16 +4,8 @@ from graphlib import TopologicalSorter
 
 import grimp
 
-# A helper that names, for a type alone, the class that owns it.
-OWNERS = {
-    "exactcover.core.watchdog": "exactcover.core.run",
-}
-
 
 def test_the_package_has_no_import_cycles():
     graph = grimp.build_graph("exactcover", cache_dir=None)
-    imports = {
-        module: graph.find_modules_directly_imported_by(module) - {OWNERS.get(module)}
-        for module in graph.modules
-    }
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
     assert len(list(TopologicalSorter(imports).static_order())) == len(graph.modules) > 100

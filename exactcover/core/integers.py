@@ -21,8 +21,9 @@ def decimal(number: int | Fraction) -> str:
         return str(number)
     if number.bit_length() > _PROMPT_BITS:
         from exactcover.core import child, watchdog
+        from exactcover.core.run import Run
 
-        if (run := watchdog.current_run()) and run.is_limited:
+        if isinstance(run := watchdog.current_run(), Run) and run.is_limited:
             return run.finish(child.call(run, "writing the number", decimal, number))
     from flint import fmpz
 

@@ -18,12 +18,9 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from functools import cached_property, partial, wraps
 from types import GeneratorType
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, Protocol, TypeVar, cast
 
 from exactcover.core.errors import LimitReached
-
-if TYPE_CHECKING:
-    from exactcover.core.run import Run
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -44,6 +41,20 @@ _has_work = threading.Event()
 _watcher: threading.Thread | None = None
 
 
+class Watched(Protocol):
+    """What the watchdog needs of a `Run`."""
+
+    @property
+    def is_limited(self) -> bool: ...
+    @property
+    def memory_given(self) -> bool: ...
+    @property
+    def memory(self) -> int: ...
+    def reserve(self, size: int, what: str) -> None: ...
+    def memory_error(self, what: str) -> LimitReached: ...
+    def time_error(self) -> LimitReached | None: ...
+
+
 class _Interrupt(BaseException):
     """No engine catches this, so none goes on from a step that was cut short."""
 
@@ -54,13 +65,15 @@ def enforced(answer: Callable[P, T]) -> Callable[P, T]:
     @wraps(answer)
     def limited(*arguments: P.args, **keywords: P.kwargs) -> T:
         run = next(each for each in (*arguments, *keywords.values()) if hasattr(each, "deadline"))
-        result = call(cast("Run", run), partial(answer, *arguments, **keywords))
+        result = call(cast(Watched, run), partial(answer, *arguments, **keywords))
         return cast(T, _stepwise(run, result)) if isinstance(result, GeneratorType) else result
 
     return limited
 
 
-def call(run: Run, work: Callable[[], T], stuck: Callable[[LimitReached], None] | None = None) -> T:
+def call(
+    run: Watched, work: Callable[[], T], stuck: Callable[[LimitReached], None] | None = None
+) -> T:
     """``work()`` under the limits of ``run``. Inside another such call, the outer one rules.
 
     If an interruption goes unanswered, the watching thread calls ``stuck``, which may end the
@@ -81,7 +94,7 @@ def call(run: Run, work: Callable[[], T], stuck: Callable[[LimitReached], None] 
         raise watch.error from None
 
 
-def current_run() -> Run | None:
+def current_run() -> Watched | None:
     """The run of the question that this thread is working on."""
     watch = _watches.get(threading.get_ident())
     return watch.run if watch else None
@@ -145,7 +158,9 @@ class _Watch:
 
     error: LimitReached  # once it has been interrupted
 
-    def __init__(self, run: Run, thread: int, stuck: Callable[[LimitReached], None] | None) -> None:
+    def __init__(
+        self, run: Watched, thread: int, stuck: Callable[[LimitReached], None] | None
+    ) -> None:
         self.run, self.thread, self.stuck = run, thread, stuck
         self.pauses = 0
         self.reserved: dict[str, int] = {}  # the most bytes so far, for each thing
