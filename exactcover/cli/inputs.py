@@ -76,8 +76,8 @@ class Files:
             raise InvalidInput(f"--{flag} describes a file, and none was given")
 
     @property
-    def has_keys(self) -> bool:
-        return bool(self._keys)
+    def keys(self) -> Sequence[str]:
+        return list(self._keys)
 
     def __call__(self, file: str | None, *, any_board: bool = False) -> Subject:
         """What ``file`` holds, with the flags applied; with no file, the flags alone.

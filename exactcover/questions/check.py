@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, Unpack
 
 from exactcover.core.errors import InvalidInput
 from exactcover.core.run import ProblemLimits, Run
@@ -19,13 +19,20 @@ if TYPE_CHECKING:
 Pieces: TypeAlias = str | list[Any] | tuple[Any, ...]
 
 
+class _Named(NamedTuple):
+    """An answer's file on the command line, and the keys of the puzzle that flags gave."""
+
+    file: str | Path
+    flags: Sequence[str]
+
+
 def _arguments(load: Loader, files: Sequence[str]) -> Sequence[object]:
-    if len(files) not in ((1, 2) if load.has_keys else (2,)):
+    if len(files) not in ((1, 2) if load.keys else (2,)):
         raise InvalidInput("give the puzzle and then the answer: exactcover check PUZZLE FILE")
     if tuple(files) == ("-", "-"):
         raise InvalidInput("the puzzle and the answer cannot both come from standard input")
     subject = load(files[0] if len(files) == 2 else None, any_board=True)
-    return [subject, "-" if files[-1] == "-" else Path(files[-1])]
+    return [subject, _Named("-" if files[-1] == "-" else Path(files[-1]), load.keys)]
 
 
 @question(
@@ -52,5 +59,6 @@ def check(
     if isinstance(subject, str | list | tuple):
         with suppress(InvalidInput):  # then it is more likely a puzzle's name, given by mistake
             subject = from_keys(with_any_board({"pieces": subject}))
-    found = verdict(posed(subject, settings), answer, run)
+    answer, flags = answer if isinstance(answer, _Named) else (answer, ())
+    found = verdict(posed(subject, settings), answer, run, flags)
     return Plain(run, found, vars(found), str(found), is_no=not found)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -12,13 +12,14 @@ from math import prod
 from typing import Any
 
 from exactcover.core.errors import InvalidInput, located, quoted
-from exactcover.core.messages import counted
+from exactcover.core.messages import Message, Setting, counted
 from exactcover.core.problem import Problem, Solution, options_named
 from exactcover.core.run import Run
 from exactcover.core.watchdog import enforced
 from exactcover.formats import answer_files, answer_lines
 from exactcover.formats.answer_files import Answer
 from exactcover.proofs.checking import Rejected, check, described
+from exactcover.questions.declaration import BOARD_KEYS
 from exactcover.questions.rivals import Rivals
 from exactcover.tiling import drawings, given
 from exactcover.tiling.certificate import Certificate
@@ -48,10 +49,11 @@ class Verdict:
 
 
 @enforced
-def verdict(subject: Subject, answer: object, run: Run) -> Verdict:
+def verdict(subject: Subject, answer: object, run: Run, flags: Sequence[str] = ()) -> Verdict:
+    """``flags`` are the keys of ``subject`` that were typed for this check, and so must matter."""
     run.report.engine = "checker"
     run.report.explain("checker: it shares no code with the engines")
-    file = _File(subject, run)
+    file = _File(subject, run, flags)
     try:
         for each in _answers(subject, answer):
             run.check()
@@ -65,8 +67,8 @@ def verdict(subject: Subject, answer: object, run: Run) -> Verdict:
 class _File:
     """The answers of one file so far. Each method raises `Rejected` at a false claim."""
 
-    def __init__(self, subject: Subject, run: Run) -> None:
-        self.subject, self.run = subject, run
+    def __init__(self, subject: Subject, run: Run, flags: Sequence[str]) -> None:
+        self.subject, self.run, self._flags = subject, run, flags
         self.n_answers = 0
         self._holds = ""
         self._unchecked: dict[str, None] = {}
@@ -113,7 +115,12 @@ class _File:
         return Verdict(True, _sentence(holds) + rest, names)
 
     def _check(self, document: dict[str, Any]) -> tuple[str, list[str]]:
-        return check(self._plain(_pieces_of(self.subject, document)), document, self.run)
+        if part := _pieces_of(self.subject, document):
+            unused = {*BOARD_KEYS, *["copies"] * (part is plane_pieces)}
+            for key in (key for key in self._flags if key in unused):
+                cause = "{} has no bearing on this answer, which is about the pieces alone"
+                raise InvalidInput(Message(cause, Setting(key)))
+        return check(self._plain(part), document, self.run)
 
     def _note(self, document: dict[str, Any], line: int | None) -> None:
         """A random sample may repeat a solution. So may a convention that counts colourings."""

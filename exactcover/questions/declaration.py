@@ -122,7 +122,8 @@ class Loader(Protocol):
     """The command line's way from a file's name to a subject, with its flags applied."""
 
     @property
-    def has_keys(self) -> bool: ...
+    def keys(self) -> Sequence[str]:
+        """Those of a puzzle that were given as flags."""
 
     def __call__(self, file: str | None, *, any_board: bool = False) -> Subject: ...
 

@@ -1,11 +1,21 @@
 """Each command against each flag that it accepts: the flag changes the outcome, or is refused."""
 
+import io
+import queue
 import shlex
+import sys
+import webbrowser
+from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from exactcover import cli
+from exactcover.core import errors
+from exactcover.engines.search import cluster
+from exactcover.formats import sources
+from exactcover.web import jobs, server
 from tests.commands import exactcover
 
 PUZZLE = "board: 2x4\npieces: L-tromino,domino\n"
@@ -17,6 +27,7 @@ LINES = {
     "prove": "none.yaml",
     "check": "p.yaml answer.json",
     "sizes": "p.yaml",
+    "plane": "tile.yaml",
     "holes": "p.yaml",
     "pack": "p.yaml",
     "sample": "p.yaml",
@@ -68,6 +79,7 @@ FLAGS = {
     "--kind": "drup",
     "--up-to": "1",
     "--missing": None,
+    "--effort": "1e-6",
     "-n": "2",
     "--index": "99999",
     "--formula": "n",
@@ -86,15 +98,16 @@ SAME = {
     "pack": "--optional --copies --wrap",
     "make": "--orientations",
 }
-# The first two show only if there is something to say, and a cluster has tests of its own.
+# These leave the answer as it is, and each has a test of its own below.
 UNSEEN = {"--quiet", "--explain", "--cluster"}
 
 
-def accepted():
-    for name in LINES:
-        for flag in cli.program.get_command(None, name).params:
-            if flag.opts[0].startswith("-") and flag.opts[0] not in UNSEEN:
-                yield name, flag.opts[0], flag.is_flag
+def flags_of(name):
+    return [flag for flag in cli.program.get_command(None, name).params if flag.opts[0][0] == "-"]
+
+
+def taking(flag):
+    return [name for name in LINES if any(each.opts[0] == flag for each in flags_of(name))]
 
 
 @pytest.fixture(autouse=True)
@@ -104,6 +117,7 @@ def _files(tmp_path, monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
     for name, text in {
         "p.yaml": PUZZLE,
+        "tile.yaml": "pieces: octomino-306\n",
         "none.yaml": "board: 2x4\npieces: L-tromino\n",
         "strip.yaml": PUZZLE.replace("2x4", "2xN"),
         "expect.yaml": PUZZLE + "expect: {count: 11}\n",
@@ -125,28 +139,85 @@ def outcome(name, flag=None, *value):
 
 
 def test_every_command_is_here():
-    assert {*LINES, "serve"} <= {*cli.COMMANDS}
+    assert {*LINES, "serve"} == {*cli.COMMANDS}
 
 
 @pytest.mark.parametrize("name", LINES)
 def test_each_flag_is_honoured_or_refused(name):
     plain = outcome(name)
     assert plain[0] == 0
+    switches = {flag.opts[0]: flag.is_flag for flag in flags_of(name)}
     ignored = [
         flag
-        for command, flag, is_switch in accepted()
-        if command == name
+        for flag, is_switch in switches.items()
+        if flag not in UNSEEN
         and outcome(name, flag, *[FLAGS.get(flag, "1")] * (not is_switch)) == plain
     ]
     assert {*ignored} <= {*SAME.get(name, "").split()}
     assert all(outcome(name, flag, "nonsense")[0] == 2 for flag in ignored)
 
 
+def asked(name, *flags):
+    return exactcover(f"{name} {LINES[name]} {USUAL.get(name, '')}", *flags)
+
+
+@pytest.mark.parametrize("name", taking("--explain"))
+def test_explain_explains_on_standard_error_only(name):
+    plain, explained = asked(name), asked(name, "--explain")
+    assert explained.out == plain.out
+    assert len(explained.err) > len(plain.err)
+
+
+@pytest.mark.parametrize("name", taking("--quiet"))
+def test_quiet_silences_a_warning_and_nothing_else(name, monkeypatch):
+    def read(*arguments, usual=sources.read, **keywords):
+        errors.warn("odd")
+        return usual(*arguments, **keywords)
+
+    monkeypatch.setattr(sources, "read", read)
+    plain, quiet = asked(name), asked(name, "--quiet")
+    assert "warning: odd" in plain.err
+    assert quiet == (plain.code, plain.out, "")
+
+
+@pytest.mark.parametrize("line", [*taking("--cluster"), "count --distinct", "count --mod 2"])
+def test_a_cluster_gets_the_search(line, monkeypatch):
+    def start(*arguments, **keywords):
+        raise errors.Unsupported("the cluster was asked")
+
+    monkeypatch.setattr(cluster, "start", start)
+    done = exactcover(f"{line} --board 12x12 --pieces domino,L-tromino --cluster local --json")
+    assert (done.code, "the cluster was asked" in done.out) == (2, True)
+
+
+def test_serve_passes_on_each_flag(monkeypatch):
+    seen, opened = [], queue.Queue()
+
+    @contextmanager
+    def listening(port, jobs):
+        seen.append((port, *jobs))
+        yield SimpleNamespace(port=port, serve_forever=lambda: None)
+
+    def serve(*flags):
+        monkeypatch.setattr(sys, "stdout", io.StringIO())
+        sys.stdout.isatty = lambda: True
+        return cli.run(["serve", *flags])
+
+    monkeypatch.setattr(server, "listening", listening)
+    monkeypatch.setattr(jobs, "Jobs", lambda *limits: limits)
+    monkeypatch.setattr(webbrowser, "open", opened.put)
+    flags = shlex.split("--no-browser --port 1 --time-limit 2 --memory-limit 3M")
+    assert {flag.opts[0] for flag in flags_of("serve")} == {f for f in flags if f[0] == "-"}
+    serve(*flags)
+    serve("--port", "4")
+    assert seen == [(1, 2, "3M"), (4, 30, "1G")]
+    assert opened.get(timeout=60) == "http://127.0.0.1:4/"
+    assert opened.empty()
+
+
 @pytest.mark.parametrize("name", cli.COMMANDS)
 def test_no_flag_drops_the_first_of_two_values(name):
-    for flag in cli.program.get_command(None, name).params:
-        if flag.opts[0].startswith("-") and not flag.is_flag:
-            assert flag.multiple, flag.opts
+    assert all(flag.multiple or flag.is_flag for flag in flags_of(name))
     done = exactcover("count p.yaml --board 2x2 --board 2x3")
     assert (done.code, done.err) == (2, "error: --board is given twice, and takes one value\n")
 
@@ -171,6 +242,15 @@ def test_a_flag_that_would_do_nothing_is_refused_by_name(line):
     done = exactcover(line)
     flag = [word for word in shlex.split(line) if word.startswith("--")][-1]
     assert (done.code, flag in done.err) == (2, True)
+
+
+@pytest.mark.parametrize("question", ["sizes", "plane"])
+def test_check_refuses_the_flags_of_a_board_for_an_answer_on_pieces_alone(question):
+    assert exactcover(f"{question} p.yaml --out pieces.json").code == 0
+    assert exactcover("check p.yaml pieces.json").code == 0
+    for flag in ("--board", "--keep", "--remove", "--optional", "--wrap", "--given", "--leave"):
+        done = exactcover("check p.yaml pieces.json", flag, FLAGS[flag])
+        assert (done.code, f"{flag} has no bearing" in done.err) == (2, True)
 
 
 def test_assemblies_are_warned_of_only_without_apart():

@@ -1,9 +1,11 @@
 """Every question, stopped at many points: what it then claims is held to the true value."""
 
+import json
 import threading
 import time
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -41,6 +43,16 @@ def partials(ask, points=POINTS):
             yield limit.partial
         else:
             return
+
+
+def throughout(ask, n_points=8):
+    """The whole answer, and what ``ask`` had found at points that are spread over its work."""
+    whole = ask(cancel=(never := After(10**9)), jobs=1)
+    last = 10**9 - never.looks - 1
+    points = sorted({round(last ** (n / (n_points - 1))) for n in range(n_points)})
+    found = list(partials(ask, points))
+    assert len(found) >= 3
+    return whole, found
 
 
 def weighing(weight):
@@ -145,6 +157,78 @@ def test_part_of_a_theorem_is_true():
 )
 def test_an_engines_count_is_no_answer_to_another_question(ask):
     assert {*partials(ask, (1, 3, 5))} == {None}
+
+
+def test_the_cards_so_far_have_one_completion_each():
+    puzzle = ec.Puzzle("3x4", "domino,L-tromino")
+    _, found = throughout(lambda **s: ec.cards(puzzle, 4, **s))
+    assert len({len(cards) for cards in found if cards}) > 1
+    for card in (card for cards in found for card in cards or ()):
+        assert ec.count(card.puzzle, engine="dlx") == 1
+
+
+@pytest.mark.parametrize(
+    ("subjects", "formula"),
+    [
+        ([ec.Puzzle("4x4", "domino", expect={"count": n, "distinct": 9}) for n in (36, 35)], None),
+        ([ec.Puzzle("2xN", "domino")], "a(n) = a(n-1) + a(n-2) + (n = 9)"),
+        ([ec.Puzzle("NxN", "domino")], "(n mod 2 = 0) * 2^(n/2) * (1 + 8*(n = 4))"),
+    ],
+)
+def test_a_stopped_verification_gives_true_checks_and_no_verdict(subjects, formula):
+    whole, found = throughout(lambda **s: ec.verify(*subjects, formula=formula, **s))
+    assert not whole
+    for part in found:
+        assert not hasattr(part, "valid")
+        assert all(check in whole.checks for check in part or ())
+
+
+def test_a_stopped_check_gives_no_verdict():
+    small, notched = (
+        ec.Puzzle("3x4", "domino,L-tromino"),
+        ec.Puzzle("5x5", "L-tromino", remove="1,2"),
+    )
+    lines = [json.dumps({"tiling": tiling.to_json()}) for tiling in ec.solutions(small, limit=9)]
+    most = {"tiling": ec.solve(small, maximize="pieces").to_json(), "objective": "6"}
+    for subject, answer, is_valid in [
+        (small, "\n".join([*lines, lines[0]]), False),
+        (small, most | {"goal": "minimize pieces", "optimal": True}, False),
+        (notched, ec.prove(notched, kind="cases"), True),
+        ("L-tromino", ec.sizes("L-tromino"), True),
+    ]:
+        whole, found = throughout(partial(ec.check, subject, answer))
+        assert (whole.valid, {*found}) == (is_valid, {None})
+
+
+@pytest.mark.parametrize("to", ["dlx", "cnf", "lp"])
+def test_a_stopped_export_gives_no_part_of_a_problem(to, monkeypatch):
+    monkeypatch.setattr("exactcover.questions.export._LINES", 10)
+    _, found = throughout(partial(ec.export, DOMINOES, to))
+    assert {*found} == {None}
+
+
+@pytest.mark.parametrize("name", ["a.svg", "a.stl"])
+def test_a_stopped_make_leaves_the_file_as_it_was(name, tmp_path):
+    _, found = throughout(partial(ec.make, ec.load("pentominoes-6x10"), tmp_path / name), 5)
+    made = (tmp_path / name).read_bytes()
+    ec.make(ec.load("pentominoes-6x10"), tmp_path / name)
+    assert ({*found}, [file.read_bytes() for file in tmp_path.iterdir()]) == ({None}, [made])
+
+
+@pytest.mark.parametrize("piece", ["octomino-204", "hexahex-42", "hat"])
+def test_part_of_an_answer_on_the_plane_is_true(piece):
+    whole, found = throughout(partial(ec.plane, piece, effort=0.1))
+    for part in (part for part in found if part is not None):
+        assert part.verdict == "undecided"
+        assert whole.verdict != "none" or part.coronas <= whole.heesch_with_holes
+        assert ec.check(piece, part)
+
+
+def test_the_pieces_so_far_have_their_own_answers_on_the_plane():
+    whole, found = throughout(partial(ec.plane, "heptominoes", each=True))
+    assert any(found)
+    for part in filter(None, found):
+        assert [each.to_json() for each in part] == [each.to_json() for each in whole[: len(part)]]
 
 
 def test_the_command_gives_no_false_bound():

@@ -32,7 +32,7 @@ class _Named(NamedTuple):
 
 
 def _arguments(load: Loader, files: Sequence[str]) -> Sequence[object]:
-    return [load(None)] if load.has_keys and not files else [_Named(file, load) for file in files]
+    return [load(None)] if load.keys and not files else [_Named(file, load) for file in files]
 
 
 @question(
