@@ -36,7 +36,6 @@ from exactcover.engines.search.backtracking import (
 )
 
 _NODES_IN_A_UNIT = 180  # of work: each is unlinked and linked again
-_LARGE_COST = 1.5  # times as long for a node, with a tall tournament and links beyond the cache
 _BYTES_OF_AN_ENTRY = 50  # a node, its colour and its option, and a share of the stack
 MOST_SCANNED = 400  # required items; with more, a tournament finds the best
 
@@ -90,7 +89,6 @@ class DlxSearch(OptionSearch):
         squares = link(source, self._links, stack.barred)
         # Long options are met more often, so they weigh more.
         self._tick = (1 + squares / max(1, len(source.entries))) / _NODES_IN_A_UNIT
-        self._tick *= _LARGE_COST if problem.n_items > MOST_SCANNED else 1
         stack.tally[DEPTH] = kernel.OVER if self.done else kernel.FRESH
 
     def advance(self, work: int) -> int:

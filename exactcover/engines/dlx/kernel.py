@@ -88,6 +88,7 @@ def advance(links: Links, ranking: Ranking, stack: Stack, budget: int) -> int:
             if not _record(links, stack, depth - 1):
                 break
         else:
+            ticks += tally[STALE]  # each plays again in the tournament
             item = _winner(links, ranking, tally) if len(ranking.keys) else _scan(links)
             if nodes[item + DEGREE] > ZERO:
                 depth, top = depth + 1, top + FIELDS

@@ -53,8 +53,9 @@ def test_proves_impossibility_with_bounded_overhead(way):
     problem = Problem(pigeons(holes), secondary=[("hole", j) for j in range(holes)])
     with going(way) as engine:
         answer, work = work_of(engine.find(problem, Run()))
-        count, least = work_of(engine.count(problem, Run(engine=engine.name, jobs=1)))
-    assert (answer, count) == (None, 0)
+        alone = engine.finder(problem, Run())
+        least = alone.advance(10**9)
+    assert (answer, alone.done, alone.found) == (None, True, 0)
     assert least / 2 < work < 2 * least
 
 
