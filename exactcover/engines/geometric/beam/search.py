@@ -7,6 +7,7 @@ of the best line. The fewer pieces are left, the smaller the tables and the wide
 from __future__ import annotations
 
 from functools import partial
+from math import prod
 from random import Random
 from typing import NamedTuple
 
@@ -74,7 +75,7 @@ class Stage(NamedTuple):
 def find(puzzle: Puzzle, run: Run) -> Steps[Tiling]:
     """The last pieces need room: usually in a corner, but in the middle if the board has lobes."""
     members = [Member("beam", partial(_rounds, puzzle, False))]
-    if puzzle.board.size <= _SMALL_BOARD:
+    if puzzle.board.size <= min(_SMALL_BOARD, prod(puzzle.board.extent) - 1):  # a box has none
         inwards = partial(_rounds, puzzle, True)
         members.append(Member("beam", inwards, "", _INWARDS_DELAY, _INWARDS_SHARE))
     return race(members, run)
