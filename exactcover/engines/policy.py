@@ -65,9 +65,9 @@ SHORT_STRIP_BITS = 10  # the short boards of a ring, or of classes, have about 2
 FAULT_LINES = 8  # a sweep keeps a bit for each line; with fewer it ends before the boxes compile
 
 # Clause learning. When one solution is wanted it has a whole share, as soon as it is asked.
-CDCL_COUNT_DELAY, CDCL_COUNT_SHARE = 100_000, 0.5  # it visits each solution, so it seldom wins,
-CDCL_COUNT_PATIENCE = 400_000  # then only soon, as a rule,
-FEW_SOLUTIONS = 50  # and never where there are more than these
+CDCL_COUNT_DELAY, CDCL_COUNT_SHARE = 250_000, 0.5  # it visits each solution, so it seldom wins,
+CDCL_COUNT_PATIENCE = 800_000  # then only soon, as a rule,
+CDCL_MOST_SOLUTIONS = 1000  # and never where there are more than these
 
 # Other projects' solvers. Each costs an import, and soon a child process, so our own go first.
 SAT_FIND_DELAY, SAT_FIND_SHARE = 600_000, 0.4  # it overtakes cdcl only in a long search
@@ -119,7 +119,7 @@ CORES_DELAY = 100_000  # cuts, carrying and colourings are quick, unless the pie
 CORES_SHARE, CORES_WORK = 32, 6_000_000  # then it is the best hope; an impossible board loses this
 MEMO_REACH = 400  # cells; in a wider band an outline is hardly ever met twice
 MEMO_RIGID_CHOICES = 32  # placements for each cell; with more, a dead end is soon escaped anyway
-MEMO_HEAD_START = 700_000  # for rigid pieces; starting all the other engines costs about as much
+MEMO_HEAD_START = 900_000  # for rigid pieces; starting all the other engines costs about as much
 MEMO_NARROW_REACH = 80  # below this the head start shrinks, since a sweep may end first
 MEMO_RIGID_SHARE, MEMO_SHARE = 2, 0.25  # it usually wins with rigid pieces, and seldom with others
 

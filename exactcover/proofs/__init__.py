@@ -45,7 +45,7 @@ KINDS = {
     "cases": Method("every impossible problem has a tree of cases", 3, 100_000),
     "boundary": Method("the boundary word may not be trivial in the tile group", 30, 50_000, 1.5),
     "frontier": Method("a sweep merges the cases that leave the same problem", 300, 150_000),
-    "drup": Method("a SAT solver learns from its dead ends", 1000, 30_000, 3, 100_000),
+    "drup": Method("a SAT solver learns from its dead ends", 1000, 30_000, 3, 120_000),
 }
 FAMILY_KINDS = ("colouring", "strip")  # for every N at once: see families.py
 PLAIN = 3  # a difficulty that is not worth improving on: cells that are marked or not

@@ -13,7 +13,7 @@ from typing import TypeAlias
 from exactcover.core.messages import counted
 from exactcover.core.problem import Problem
 from exactcover.core.run import Run, Steps
-from exactcover.engines.cdcl.solver import Solver, set_up_work
+from exactcover.engines.cdcl.solver import solver_of
 from exactcover.proofs import KINDS, Solvable
 from exactcover.proofs.documents import Words, certificate
 from exactcover.proofs.presolve import Presolved, presolve
@@ -22,6 +22,7 @@ from exactcover.tiling.subjects import Subject
 
 Numbering: TypeAlias = dict[int | tuple[int, int], int]  # an option, or an item with a colour
 
+_ENTRY_WORK = 3  # to write the clauses; charged in advance, so a large problem's other kinds lead
 _CLAUSE_BYTES = 400  # in the checker
 _MOST_PAIRWISE = 24  # uses of an item; the encoding is frozen
 _LEMMA_BYTES = 1000  # as text, and in the checker
@@ -31,8 +32,8 @@ def refute(subject: Subject, run: Run) -> Steps[Certificate]:
     """Raises `Solvable` if there is a solution."""
     presolved = yield from presolve(subject)
     problem = presolved.problem
-    yield set_up_work(problem)
-    solver = Solver(problem, run, proves=True)
+    yield _ENTRY_WORK * len(problem.rows.values)
+    solver = yield from solver_of(problem, run, proves=True)
     if (yield from solver.solution()) is not None:
         raise Solvable
     lemmas = solver.lemmas()

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
+from exactcover.core.arrays import Rows
 from exactcover.core.problem import Problem
 from exactcover.core.run import Run, Stepper, Steps
-from exactcover.engines import backends, policy
+from exactcover.engines import policy
 from exactcover.engines.protocol import Batches, Forecast, GeneralEngine, Task
 
 
@@ -24,32 +23,34 @@ class Cdcl(GeneralEngine):
             reason,
             delay=policy.CDCL_COUNT_DELAY,
             share=policy.CDCL_COUNT_SHARE,
-            most_solutions=policy.FEW_SOLUTIONS,
+            most_solutions=policy.CDCL_MOST_SOLUTIONS,
             patience=policy.CDCL_COUNT_PATIENCE,
         )
 
-    def find(self, problem: Problem, run: Run) -> Steps[Sequence[int] | None]:
-        return backends.first(_every(problem, run))
+    def find(self, problem: Problem, run: Run) -> Steps[list[int] | None]:
+        from exactcover.engines.cdcl.solver import solver_of
+
+        solver = yield from solver_of(problem, run)
+        return (yield from solver.solution())
 
     def solutions(self, problem: Problem, run: Run) -> Batches:
-        return backends.batches(_every(problem, run))
+        from exactcover.engines.cdcl.solver import Solver
+
+        solver = Solver(problem, run)
+        while True:
+            with Stepper(solver.solution()) as search:
+                yield from (Rows.of(()) for _ in search)
+            if search.answer is None:
+                return
+            yield Rows.of([search.answer])
 
     def count(self, problem: Problem, run: Run, mod: int | None = None) -> Steps[int]:
-        return backends.tally(_every(problem, run), run, mod)
+        from exactcover.engines.cdcl.solver import solver_of
 
-
-def _every(problem: Problem, run: Run) -> backends.Worker:
-    from exactcover.engines.cdcl.solver import Solver, set_up_work
-
-    yield backends.Event(set_up_work(problem))  # in advance, since it is one long step
-    solver = Solver(problem, run, proves=False)
-    while True:
-        with Stepper(solver.solution()) as search:
-            yield from map(backends.Event, search)
-        if search.answer is None:
-            return
-        yield backends.Event(0, [tuple(search.answer.tolist())])
-        solver.block()
+        solver = yield from solver_of(problem, run)
+        while (yield from solver.solution()) is not None:
+            run.report.found = solver.found
+        return solver.found % mod if mod else solver.found
 
 
 ENGINE = Cdcl()

@@ -23,15 +23,18 @@ _MOST_WORDS = 2**29  # in one array, since a reason is 4 times a place in 32 bit
 _WHAT = "the learnt clauses"
 
 
-def set_up_work(problem: Problem) -> int:
-    return _SET_UP_WORK + len(problem.rows.values) // _ENTRIES_IN_A_UNIT
+def solver_of(problem: Problem, run: Run, *, proves: bool = False) -> Steps[Solver]:
+    """Building it is one long step, whose work is charged in advance."""
+    yield _SET_UP_WORK + len(problem.rows.values) // _ENTRIES_IN_A_UNIT
+    return Solver(problem, run, proves=proves)
 
 
 class Solver:
     """Finds one solution after another. With ``proves`` it keeps the lemmas of a refutation."""
 
-    def __init__(self, problem: Problem, run: Run, *, proves: bool) -> None:
+    def __init__(self, problem: Problem, run: Run, *, proves: bool = False) -> None:
         self._problem, self._run = problem, run
+        self.found = 0
         self._fixed_bytes = (
             _BYTES_AN_ENTRY * len(problem.rows.values) + _BYTES_A_VARIABLE * problem.n_options
         )
@@ -54,26 +57,31 @@ class Solver:
         self._is_open = bool((problem.low <= uses.sizes()).all())
         self._add(Rows.joined([*clauses, _each_row(implied)]))
 
-    def solution(self) -> Steps[Ints | None]:
-        """The options of a solution that has not been blocked, or ``None`` if there is none."""
+    def solution(self) -> Steps[list[int] | None]:
+        """The options of a further solution, or ``None`` if there is none."""
         counts, work = self._state.counts, _SET_UP_WORK
+        if self.found and self._is_open:
+            self._block()
         while self._is_open:
-            self._run.check()
+            self._run.check(self.found)
             status = kernel.search(self._state, self._limits, work * _TICKS_IN_A_UNIT)
             self._run.report.progress(None, f"{counts[kernel.CONFLICTS]:,} conflicts")
             spent, counts[TICKS] = _CALL_WORK + int(counts[TICKS]) // _TICKS_IN_A_UNIT, 0
             self._is_open, work = status != kernel.REFUTED, min(2 * work, SLICE // 2)
             yield spent
             if status == kernel.FOUND:
-                return np.flatnonzero(self._chosen())
+                self.found += 1
+                options: list[int] = np.flatnonzero(self._chosen()).tolist()
+                return options
             if status == kernel.FULL:
                 self._make_room(1, 0)
         return None
 
-    def block(self) -> None:
+    def _block(self) -> None:
         """Rule out the last solution. Only an option with no exact item could be added to it."""
         problem, chosen = self._problem, self._chosen()
         is_loose = problem.rows.sums((problem.low == problem.high)[problem.rows.values] * 1) == 0
+        self._state.counts[TICKS] += _TICKS_IN_A_UNIT * _CALL_WORK + len(problem.rows.values)
         options = np.flatnonzero(chosen | is_loose)
         self._add(_each_row((2 * options + chosen[options])[None]))
 

@@ -33,7 +33,7 @@ class Sat(GeneralEngine):
                 reason,
                 delay=policy.SAT_COUNT_DELAY,
                 share=policy.SAT_COUNT_SHARE,
-                most_solutions=policy.FEW_SOLUTIONS,
+                most_solutions=_FEW,
             )
         return None
 
