@@ -18,6 +18,7 @@ from exactcover.core import limits
 from exactcover.core.messages import Advice, Setting, counted
 from exactcover.core.problem import UNBOUNDED, Problem
 from exactcover.core.run import Run, Steps, at_once
+from exactcover.tiling.pieces import areas
 from exactcover.tiling.puzzle import Puzzle
 from exactcover.tiling.subjects import Subject
 
@@ -117,16 +118,10 @@ def _is_refuted(account: _Account) -> bool:
 
 def _reaches(least: int, most: int, spare: Mapping[int, int]) -> bool | None:
     """Whether some choice has an area in the range; ``None`` if that is too costly to tell."""
-    useful = {size: min(copies, most // size) for size, copies in spare.items()}
-    shifts = sum(copies.bit_length() for copies in useful.values())
+    shifts = sum(min(copies, most // size).bit_length() for size, copies in spare.items())
     if most > limits.CELLS or most * shifts > _MOST_BIT_WORK:
         return None
-    areas, in_range = 1, (1 << most + 1) - 1
-    for size, copies in useful.items():
-        while copies:  # any number up to n is one up to n // 2, with or without the other half
-            areas |= areas << size * (copies - copies // 2) & in_range
-            copies //= 2
-    return areas >> least > 0
+    return areas(spare.items(), most) >> least > 0
 
 
 def _for_puzzle(puzzle: Puzzle, account: _Account) -> str:

@@ -13,8 +13,8 @@ import numpy as np
 from exactcover.core.messages import counted
 from exactcover.core.run import Run, Steps
 from exactcover.engines.frontier.layers import Chunk, SweepState, size_of
-from exactcover.engines.frontier.orders import best_order, hopeless, steps_along
-from exactcover.engines.frontier.plan import fields_of, plan_of
+from exactcover.engines.frontier.orders import best_order, hopeless, plan_along
+from exactcover.engines.frontier.plan import fields_of
 from exactcover.engines.frontier.transitions import LayerStepper
 from exactcover.proofs import KINDS, Solvable
 from exactcover.proofs.documents import Words, certificate, nouns
@@ -40,7 +40,7 @@ def refute(subject: Subject, run: Run) -> Steps[Certificate]:
         raise Solvable
     else:
         ranks = best_order(problem, fields).ranks
-        plan = plan_of(problem, fields, steps_along(problem, fields, ranks), run)
+        plan = plan_along(problem, fields, ranks, run)
         at, most = SweepState(ranks, [Chunk.of(plan.first_keys(), [1])]), 1
         stepper = LayerStepper(problem, at, run, None)
         with closing(stepper.pool):

@@ -88,15 +88,15 @@ def plane(
 def _together(run: Run, puzzle: Puzzle, pieces: Sequence[Piece], work: int) -> Tiled:
     from exactcover.proofs.checking import confirm
     from exactcover.tessellation.documents import document
-    from exactcover.tessellation.search import Finding, PlaneSearch
+    from exactcover.tessellation.search import PlaneSearch
     from exactcover.tiling.plane import PlaneAnswer
 
-    def result(finding: Finding) -> Tiled:
+    def result(fields: dict[str, Any]) -> Tiled:
         run.report.engine = "plane"
-        return Tiled(run, PlaneAnswer(puzzle, document(finding)))
+        return Tiled(run, PlaneAnswer(puzzle, document(puzzle.grid, fields)))
 
     search = PlaneSearch(puzzle, pieces, run)
-    with so_far(lambda _: search.so_far and result(search.so_far)):
+    with so_far(lambda _: result(search.undecided())):
         found = result(run.finish(search.steps(work)))
     fields = found.value.to_json()
     steps = sum(len(refutation["steps"]) for refutation in fields.get("refutations", ()))

@@ -4,46 +4,55 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, TypeAlias
 
 from exactcover.grids import Cell, Grid
 from exactcover.tessellation.coronas import Patch, Refutation
 from exactcover.tessellation.forms import Copy, Forms, Shift, Sites
-from exactcover.tessellation.search import Finding, Impossible, Periodic
 from exactcover.tessellation.tori import Period
 from exactcover.tiling.plane import FORMAT, VERSION
 
+Fields: TypeAlias = dict[str, Any]
 
-def document(finding: Finding, alone: str | None = None) -> dict[str, Any]:
-    """``alone`` names the piece, if it was asked about apart from the rest of its set."""
-    writer = _Writer(finding.forms)
-    head = {"format": FORMAT, "version": VERSION, "grid": writer.sites.grid.name}
-    head |= {} if alone is None else {"piece": alone}
-    if isinstance(finding, Periodic):
-        kind = "isohedral" if finding.orbits == 1 else "anisohedral"
-        basis = _shortest_basis(writer.sites, finding.period)
-        return head | {
-            "verdict": "periodic",
-            "kind": "translation" if finding.period.is_of_translates else kind,
-            "orbits": finding.orbits,
-            "lattice": [list(writer.sites.step(*shift)) for shift in basis],
-            "tiling": writer.placements(_gathered(finding.forms, finding.period, basis)),
-        }
-    if isinstance(finding, Impossible):
-        return head | {
-            "verdict": "none",
-            "heesch": len(finding.patch) - 1,
-            "heesch_with_holes": len(finding.patch_with_holes) - 1,
-            "patch": writer.patch(finding.patch),
-            "patch_with_holes": writer.patch(finding.patch_with_holes),
-            "refutations": [*map(writer.refutation, finding.refutations)],
-        }
-    return head | {
-        "verdict": "undecided",
-        "coronas": len(finding.patch) - 1,
-        "torus_cells": finding.torus_cells,
-        "patch": writer.patch(finding.patch),
+
+def periodic(forms: Forms, period: Period, orbits: int) -> Fields:
+    kind = "isohedral" if orbits == 1 else "anisohedral"
+    basis = _shortest_basis(forms.sites, period)
+    return {
+        "verdict": "periodic",
+        "kind": "translation" if period.is_of_translates else kind,
+        "orbits": orbits,
+        "lattice": [list(forms.sites.step(*shift)) for shift in basis],
+        "tiling": _Writer(forms).placements(_gathered(forms, period, basis)),
     }
+
+
+def none(forms: Forms, patch: Patch, with_holes: Patch, refutations: list[Refutation]) -> Fields:
+    writer = _Writer(forms)
+    return {
+        "verdict": "none",
+        "heesch": len(patch) - 1,
+        "heesch_with_holes": len(with_holes) - 1,
+        "patch": writer.patch(patch),
+        "patch_with_holes": writer.patch(with_holes),
+        "refutations": [*map(writer.refutation, refutations)],
+    }
+
+
+def undecided(forms: Forms, patch: Patch, torus_cells: int) -> Fields:
+    """No torus of up to ``torus_cells`` has a tiling."""
+    return {
+        "verdict": "undecided",
+        "coronas": len(patch) - 1,
+        "torus_cells": torus_cells,
+        "patch": _Writer(forms).patch(patch),
+    }
+
+
+def document(grid: Grid, fields: Fields, alone: str | None = None) -> Fields:
+    """``alone`` names the piece, if it was asked about apart from the rest of its set."""
+    head = {"format": FORMAT, "version": VERSION, "grid": grid.name}
+    return head | ({} if alone is None else {"piece": alone}) | fields
 
 
 class _Writer:

@@ -16,6 +16,8 @@ import numpy as np
 
 from exactcover.core.arrays import Ints
 from exactcover.grids import Cell, Grid, Point, Shape
+from exactcover.tiling.pieces import Piece
+from exactcover.tiling.puzzle import Puzzle
 
 Site: TypeAlias = tuple[int, int, int]
 Shift: TypeAlias = tuple[int, int]
@@ -30,14 +32,6 @@ class Form(NamedTuple):
 
     sites: tuple[Site, ...]
     sides: tuple[Side, ...] = ()  # the marked sides of its outline
-
-
-class Tile(NamedTuple):
-    """One shape of a piece."""
-
-    name: str
-    shape: Shape
-    orientations: str
 
 
 class Sites:
@@ -109,26 +103,24 @@ def sites_of(grid: Grid) -> Sites:
 
 
 class Forms:
-    """Every allowed orientation of some tiles, once each. ``meets`` says which marks may touch."""
+    """Every allowed orientation of some *tiles*, once each. A tile is a piece and one face."""
 
-    def __init__(
-        self, grid: Grid, tiles: Sequence[Tile], meets: Callable[[str, str], bool]
-    ) -> None:
+    def __init__(self, puzzle: Puzzle, tiles: Sequence[tuple[Piece, Shape]]) -> None:
+        grid, self.meets = puzzle.grid, puzzle.meets
         self.sites = sites = sites_of(grid)
-        self.meets = meets
         self.forms: list[Form] = []
         self.names: list[str] = []
         self._numbers: dict[Form, int] = {}
         self._turns = len(grid.motions)  # the first so many motions are allowed to every tile
         self._is_one_tile = len(tiles) == 1
-        for tile in tiles:
-            drawn, allowed = sites.form(tile.shape), len(grid.allowed(tile.orientations))
+        for piece, face in tiles:
+            drawn, allowed = sites.form(face), len(grid.allowed(piece.orientations))
             self._turns = min(self._turns, allowed)
             for motion in range(allowed):
                 if (form := sites.moved(drawn, motion)[0]) not in self._numbers:
                     self._numbers[form] = len(self.forms)
                     self.forms.append(form)
-                    self.names.append(tile.name)
+                    self.names.append(piece.name)
 
     @cached_property
     def motions(self) -> tuple[int, ...]:

@@ -14,19 +14,17 @@ from collections.abc import Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from itertools import accumulate, pairwise
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from exactcover.core import watchdog
 from exactcover.core.checkpoints import Checkpoint, State
 from exactcover.core.run import SLICE, Run, Stepper
-from exactcover.tessellation.documents import document
-from exactcover.tessellation.search import Finding, PlaneSearch
+from exactcover.tessellation.documents import Fields, document
+from exactcover.tessellation.search import PlaneSearch
 from exactcover.tiling.pieces import Piece
 from exactcover.tiling.puzzle import Puzzle
-
-Document: TypeAlias = dict[str, Any]
 
 _MOST_AHEAD = 4096  # answers that wait for an earlier one
 _POLL_SECONDS = 0.02
@@ -40,7 +38,7 @@ class _Identity(NamedTuple):
 
 def answers(
     puzzle: Puzzle, pieces: Sequence[Piece], effort: int, run: Run
-) -> Generator[Document, None, None]:
+) -> Generator[Fields, None, None]:
     """The answer for each of ``pieces``. A checkpoint holds them whole, and gives them again."""
     question = f"plane for each piece, with an effort of {effort}"
     checkpoint = Checkpoint(run, _identity(puzzle, pieces, run), question, "plane", _LAYOUT)
@@ -68,23 +66,23 @@ def answers(
 
 def _in_order(
     puzzle: Puzzle, pieces: Sequence[Piece], effort: int, run: Run
-) -> Generator[Document | None, None, None]:
+) -> Generator[Fields | None, None, None]:
     """Gives ``None`` after each slice that brings no answer."""
-    waiting: deque[tuple[str, Finding | Future[Finding]]] = deque()
-    running: set[Future[Finding]] = set()
+    waiting: deque[tuple[str, Fields | Future[Fields]]] = deque()
+    running: set[Future[Fields]] = set()
     is_closed = False
 
-    def finish(stepper: Stepper[Finding]) -> Finding:
+    def finish(stepper: Stepper[Fields]) -> Fields:
         with stepper:
             for _ in stepper:
                 if is_closed:
                     raise InterruptedError
         return stepper.answer
 
-    def ready() -> Generator[Document, None, None]:
+    def ready() -> Generator[Fields, None, None]:
         while waiting and (not isinstance(head := waiting[0][1], Future) or head.done()):
             name, _ = waiting.popleft()
-            yield document(head.result() if isinstance(head, Future) else head, name)
+            yield document(puzzle.grid, head.result() if isinstance(head, Future) else head, name)
 
     with ThreadPoolExecutor(run.jobs, "exactcover-plane") as threads:
         try:
@@ -101,14 +99,11 @@ def _in_order(
                     running.add(future := threads.submit(finish, stepper))
                     waiting.append((piece.name, future))
                 yield from ready()
-                while len(running) >= run.jobs or (running and len(waiting) > _MOST_AHEAD):
+                most = 0 if piece is pieces[-1] else _MOST_AHEAD
+                while len(running) >= run.jobs or len(waiting) > most:
                     running = wait(running, _POLL_SECONDS, "FIRST_COMPLETED").not_done
                     yield from ready()
                     yield None
-            while waiting:
-                running = wait(running, _POLL_SECONDS, "FIRST_COMPLETED").not_done
-                yield from ready()
-                yield None
         finally:
             is_closed = True
 

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import NamedTuple, TypeAlias
 
+from exactcover.core.messages import counted
 from exactcover.core.portfolio import Member, for_at_most, race
 from exactcover.core.run import SLICE, Run, Steps
-from exactcover.tessellation import tori
+from exactcover.tessellation import documents, tori
 from exactcover.tessellation.conflicts import Conflicts, conflicts
 from exactcover.tessellation.coronas import CoronaSearch, Patch, Refutation
-from exactcover.tessellation.forms import Forms, Tile
+from exactcover.tessellation.documents import Fields
+from exactcover.tessellation.forms import Forms
 from exactcover.tessellation.tori import Period
 from exactcover.tiling.pieces import Piece
 from exactcover.tiling.puzzle import Puzzle
@@ -21,62 +22,43 @@ _TORI_DELAY = 5 * SLICE  # nearly every shape is settled by its coronas before t
 _TORI_SHARE = 0.5
 _FEW = 16  # tiles of a large set that are tried first, and then twice as many
 _FEW_SHARE = 0.02  # of the effort, for each such try
-
-
-class Periodic(NamedTuple):
-    forms: Forms
-    period: Period
-    orbits: int
-
-
-class Impossible(NamedTuple):
-    forms: Forms
-    patch: Patch
-    patch_with_holes: Patch
-    refutations: list[Refutation]
-
-
-class Undecided(NamedTuple):
-    forms: Forms
-    patch: Patch
-    torus_cells: int  # no torus of up to so many cells has a tiling
-
-
-Finding: TypeAlias = Periodic | Impossible | Undecided
+_CENTRE: Patch = [[(0, 0, 0)]]
 
 
 class PlaneSearch:
-    """For some of a puzzle's pieces, as one set."""
+    """For some of a puzzle's pieces, as one set. It gives the fields of a `documents.document`."""
 
     def __init__(self, puzzle: Puzzle, pieces: Sequence[Piece], run: Run) -> None:
-        self.grid, self.meets, self.run = puzzle.grid, puzzle.meets, run
-        self.tiles = [Tile(p.name, face, p.orientations) for p in pieces for face in p.faces]
-        self.so_far: Undecided | None = None  # what to report if the search is stopped
+        self.puzzle, self.run = puzzle, run
+        self.tiles = [(piece, face) for piece in pieces for face in piece.faces]
+        self._forms = Forms(puzzle, self.tiles[:1])  # those of the race, once it has begun
+        self._largest, self._torus_cells = _CENTRE, 0  # how far the race has come
         self._refutations: list[Refutation] = []
         self._last: dict[int, CoronaSearch] = {}  # the search that found the largest patch
 
-    def steps(self, effort: float) -> Steps[Finding]:
+    def undecided(self) -> Fields:
+        """What to report if the search is stopped."""
+        return documents.undecided(self._forms, self._largest, self._torus_cells)
+
+    def steps(self, effort: float) -> Steps[Fields]:
         """Gives up once the race has had ``effort`` units of work."""
         found, explain = None, self.run.report.explain
         explain("the tori of isohedral tilings come first")
-        for tile in self.tiles:
-            forms = Forms(self.grid, [tile], self.meets)
-            self.so_far = self.so_far or Undecided(forms, [[(0, 0, 0)]], 0)
+        for forms in chain([self._forms], (Forms(self.puzzle, [tile]) for tile in self.tiles[1:])):
             table = conflicts(forms, self.run)
             yield _SETTING_UP
             if period := (yield from tori.isohedral(forms, table, self.run)):
                 if period.is_of_translates:
-                    return Periodic(forms, period, 1)
-                found = found or Periodic(forms, period, 1)
+                    return documents.periodic(forms, period, 1)
+                found = found or documents.periodic(forms, period, 1)
         if found:
             return found
         explain("no piece tiles isohedrally by itself, so coronas race larger tori")
         if len(self.tiles) > 1:
             if found := (yield from self._first_few(effort)):
                 return found
-            forms = Forms(self.grid, self.tiles, self.meets)
+            forms = self._forms = Forms(self.puzzle, self.tiles)
             table = conflicts(forms, self.run)
-        self.so_far = Undecided(forms, [[(0, 0, 0)]], 0)
         plan = [
             Member("coronas", lambda _: self._coronas(forms, table)),
             Member("tori", lambda _: self._tori(forms, table), "", _TORI_DELAY, _TORI_SHARE),
@@ -85,15 +67,15 @@ class PlaneSearch:
         if isinstance(outcome, Period):
             return _periodic(forms, outcome)
         if outcome is None:
-            return self.so_far
+            return self.undecided()
         patch = yield from self._without_holes(forms, table, len(outcome) - 1)
-        return Impossible(forms, patch, outcome, self._refutations)
+        return documents.none(forms, patch, outcome, self._refutations)
 
-    def _first_few(self, effort: float) -> Steps[Periodic | None]:
+    def _first_few(self, effort: float) -> Steps[Fields | None]:
         """The table grows with the square of a set, and a few tiles of a large one often tile."""
         size = _FEW
         while 2 * size <= len(self.tiles):
-            forms = Forms(self.grid, self.tiles[:size], self.meets)
+            forms = Forms(self.puzzle, self.tiles[:size])
             steps = self._tori(forms, conflicts(forms, self.run))
             if isinstance(period := (yield from for_at_most(_FEW_SHARE * effort, steps)), Period):
                 return _periodic(forms, period)
@@ -103,31 +85,31 @@ class PlaneSearch:
     def _tori(self, forms: Forms, table: Conflicts) -> Steps[Period | Patch]:
         area = 1
         while not (period := (yield from tori.of_area(forms, table, area, self.run))):
-            if self.so_far and self.so_far.forms is forms:
-                self._reached(torus_cells=area * forms.sites.kinds)
+            if forms is self._forms:
+                self._torus_cells = area * forms.sites.kinds
+                self._show_progress()
             area += 1
         return period
 
     def _coronas(self, forms: Forms, table: Conflicts) -> Steps[Period | Patch]:
         """A tiling that a patch suggests, or else the largest patch that there is."""
         centres = list(forms.centres)  # those that are not refuted
-        largest: Patch = [[(0, 0, 0)]]
         while centres:
-            search = CoronaSearch(forms, table, centres[0], len(largest), self.run)
+            search = CoronaSearch(forms, table, centres[0], len(self._largest), self.run)
             if centres[0] in self._last:
-                search.prefer(largest)
+                search.prefer(self._largest)
             if (patch := (yield from search.find(holes=True))) is None:
                 self._refutations.append(search.refutation(holes=True))
                 del centres[0]
                 continue
-            largest, self._last = patch, {centres[0]: search}
-            self._reached(patch=patch)
+            self._largest, self._last = patch, {centres[0]: search}
+            self._show_progress()
             self.run.report.explain(f"corona {len(patch) - 1} can be completed")
             if len(patch) > 2:
                 guess = tori.like_patch(forms, table, list(chain(*patch)), self.run)
                 if period := (yield from for_at_most(SLICE + search.work, guess)):
                     return period
-        return largest
+        return self._largest
 
     def _without_holes(self, forms: Forms, table: Conflicts, most: int) -> Steps[Patch]:
         """The largest patch without holes, given that none has more than ``most`` coronas."""
@@ -139,16 +121,13 @@ class PlaneSearch:
                 if patch := (yield from search.find(holes=False)):
                     return patch
                 self._refutations.append(search.refutation(holes=False))
-        return [[(0, 0, 0)]]
+        return _CENTRE
 
-    def _reached(self, patch: Patch | None = None, torus_cells: int = 0) -> None:
-        assert self.so_far is not None
-        forms, before, cells = self.so_far
-        self.so_far = Undecided(forms, patch or before, max(cells, torus_cells))
-        detail = f"{len(self.so_far.patch) - 1} coronas, tori of {self.so_far.torus_cells} cells"
-        self.run.report.progress(None, detail)
+    def _show_progress(self) -> None:
+        coronas = counted(len(self._largest) - 1, "corona")
+        self.run.report.progress(None, f"{coronas}, tori of {counted(self._torus_cells, 'cell')}")
 
 
-def _periodic(forms: Forms, period: Period) -> Periodic:
+def _periodic(forms: Forms, period: Period) -> Fields:
     period = period.primitive()
-    return Periodic(forms, period, tori.count_orbits(forms, period))
+    return documents.periodic(forms, period, tori.count_orbits(forms, period))

@@ -80,6 +80,14 @@ class Piece:
         return tuple(dict.fromkeys(chain.from_iterable(turned)))
 
     @property
+    def rectangles(self) -> set[Cell]:
+        """On the square grid, each height and width that it can have, if it is a rectangle."""
+        size = tuple(max(axis) + 1 for axis in zip(*self.shape.cells, strict=True))
+        if prod(size) > len(self.shape.cells):
+            return set()
+        return {size} if self.orientations == "fixed" else {size, size[::-1]}
+
+    @property
     def has_colourings(self) -> bool:
         """Whether two of its orientations differ in nothing but colour."""
         shapes = self.shapes if self.shape.colours else ()
@@ -142,6 +150,17 @@ class AnyShape(Piece):
 @lru_cache(maxsize=8192)
 def _orientations(grid: Grid, shape: Shape, allowed: str) -> tuple[Shape, ...]:
     return grid.orientations(shape, allowed)
+
+
+def areas(stock: Iterable[tuple[int, int]], most: int) -> int:
+    """Bit n, up to ``most``, is set if some pieces have n cells. ``stock`` has sizes and copies."""
+    found, in_range = 1, (2 << most) - 1
+    for size, copies in stock:
+        copies = min(copies, most // size)
+        while copies:  # any number up to n is one up to n // 2, with or without the other half
+            found |= found << size * (copies - copies // 2) & in_range
+            copies //= 2
+    return found
 
 
 class PieceReader:

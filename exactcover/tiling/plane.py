@@ -7,6 +7,7 @@ from typing import Any
 
 from exactcover.core.drawable import Drawable
 from exactcover.core.errors import InvalidInput, Unsupported
+from exactcover.core.messages import counted
 from exactcover.tiling import families, subjects
 from exactcover.tiling.placements import Placement
 from exactcover.tiling.puzzle import Puzzle, from_keys
@@ -111,8 +112,8 @@ class PlaneAnswer(Drawable):
             same = self.heesch == self.heesch_with_holes
             return f"The Heesch number is {self.heesch}{'' if same else holes}."
         if self.verdict == "undecided":
-            patch = f"The largest patch found has {_some(self.coronas or 0, 'corona')}"
-            tori = f", and no torus of up to {_some(self.torus_cells or 0, 'cell')} has a tiling"
+            patch = f"The largest patch found has {counted(self.coronas or 0, 'corona')}"
+            tori = f", and no torus of up to {counted(self.torus_cells or 0, 'cell')} has a tiling"
             return f"{patch}{tori if self.torus_cells else ''}."
         kinds = {
             "translation": "Translations alone will do",
@@ -120,7 +121,7 @@ class PlaneAnswer(Drawable):
             "anisohedral": f"No tiling is isohedral; this one has {self.orbits} classes of copy",
         }
         first, second = self._document["lattice"]
-        period = f"A period of {_some(len(self._document['tiling']), 'piece')}"
+        period = f"A period of {counted(len(self._document['tiling']), 'piece')}"
         return f"{kinds[str(self.kind)]}. {period} repeats by the shifts {first} and {second}."
 
     def to_json(self) -> dict[str, Any]:
@@ -133,7 +134,3 @@ class PlaneAnswer(Drawable):
     def __repr__(self) -> str:
         detail = self.kind or (f"Heesch number {self.heesch}" if self.verdict == "none" else "")
         return f"<PlaneAnswer: {', '.join(filter(None, [self.piece, self.verdict, detail]))}>"
-
-
-def _some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -37,21 +37,17 @@ def _group(model: Model) -> list[Symmetry]:
     limits.within(most * model.problem.n_options if board.wrap else 0, limits.ENTRIES, what)
     matcher = _Matcher(model)
     found: dict[bytes, Symmetry] = {}
-    for motion, cells, pieces in _motions(model.puzzle):
+    for motion, cells, pieces in motions(model.puzzle):
         if (symmetry := matcher.symmetry(motion, cells, pieces)) is not None:
             found.setdefault(symmetry.items.tobytes() + symmetry.options.tobytes(), symmetry)
     return list(found.values())
 
 
-def motions(puzzle: Definition) -> Iterator[tuple[Ints, Ints]]:
-    """Where each cell (by its number) and each piece goes, for each motion of the puzzle.
+def motions(puzzle: Definition) -> Iterator[tuple[Motion, Ints, Ints]]:
+    """Each motion of the puzzle, with where each cell (by its number) and each piece goes.
 
     A ``where`` filter is not looked at here; `group` tests each motion against the placements.
     """
-    return ((cells, pieces) for _, cells, pieces in _motions(puzzle))
-
-
-def _motions(puzzle: Definition) -> Iterator[tuple[Motion, Ints, Ints]]:
     board, pairer = puzzle.board, _PiecePairing(puzzle)
     markings = Markings(puzzle.grid, puzzle.pieces) if puzzle.has_marks and puzzle.given else None
     placed, piece_of = puzzle.given_arrays()

@@ -249,3 +249,11 @@ def test_limits_and_checkpoints(tmp_path):
     result = exactcover("count --board 6x6 --pieces 18-ominoes --explain --checkpoint", frozen)
     assert result.out.split() == ["80518"]
     assert "resumed" in result.err
+
+
+@pytest.mark.parametrize("by", [None, "pieces"])
+def test_a_symmetry_that_makes_the_sweep_too_wide_declines(by):
+    puzzle = ec.Puzzle("40x40", "1-ominoes")
+    assert ec.count(puzzle, engine="partition") == 1
+    with pytest.raises(ec.Unsupported, match="too wide"):
+        ec.count(puzzle, engine="partition", distinct=True, by=by)

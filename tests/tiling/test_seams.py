@@ -89,7 +89,7 @@ def test_symmetries_are_the_motions_of_the_plane_that_respect_the_seams(board, w
                 break
         if len(pairs) == len(cells) and {image for _, image in pairs} == set(cells):
             expected.add(tuple(cells.index(image) for _, image in sorted(pairs)))
-    assert {tuple(moved.tolist()) for moved, _ in symmetry.motions(puzzle)} == expected
+    assert {tuple(moved.tolist()) for _, moved, _ in symmetry.motions(puzzle)} == expected
     tilings = [
         {frozenset(map(cells.index, placement.cells)) for placement in tiling}
         for tiling in brute_tilings(set(cells), puzzle.model.placement_of)

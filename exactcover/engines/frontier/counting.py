@@ -21,13 +21,7 @@ from exactcover.engines.frontier.layers import (
     size_of,
     with_width,
 )
-from exactcover.engines.frontier.orders import (
-    Component,
-    best_order,
-    hopeless,
-    parts_of,
-    steps_along,
-)
+from exactcover.engines.frontier.orders import Component, best_order, hopeless, parts_of, plan_along
 from exactcover.engines.frontier.plan import Plan, plan_of
 from exactcover.engines.frontier.transitions import LayerStepper
 
@@ -99,7 +93,7 @@ class _Product:
     def snapshot(self) -> State:
         from exactcover.core.checkpoints import State
 
-        position = self._sweep.position() if self._sweep else self._start
+        position = self._sweep.at if self._sweep else self._start
         values, arrays = position.stored() if position else ({}, {})
         return State({**values, "parts": self._done, "product": decimal(self._total)}, arrays)
 
@@ -109,7 +103,7 @@ class _Product:
 
 
 class Sweep:
-    """Counts one part. Whenever it yields, another sweep could go on from its `position`."""
+    """Counts one part. Whenever it yields, another sweep could go on from where it is ``at``."""
 
     def __init__(
         self, part: Component, run: Run, mod: int | None, start: SweepState | None
@@ -117,17 +111,13 @@ class Sweep:
         self._problem, self._fields, self._run, self._mod = part.problem, part.fields, run, mod
         ranks = best_order(self._problem, self._fields).ranks if start is None else start.ranks
         run.check()
-        step_of = steps_along(self._problem, self._fields, ranks)
-        self._plan = self._whole_plan = plan_of(self._problem, self._fields, step_of, run)
-        self._at = start or SweepState(ranks, [Chunk.of(self._plan.first_keys(), [1])])
+        self._plan = self._whole_plan = plan_along(self._problem, self._fields, ranks, run)
+        self.at = start or SweepState(ranks, [Chunk.of(self._plan.first_keys(), [1])])
         self._end = self._plan.n_steps
         self._folds: dict[int, list[Symmetry]] | None = None  # until symmetries are looked at
         self._tried_reversal = False
-        self._stepper = LayerStepper(self._problem, self._at, run, mod)
+        self._stepper = LayerStepper(self._problem, self.at, run, mod)
         self.most_states = 1
-
-    def position(self) -> SweepState:
-        return self._at
 
     def steps(self) -> Steps[int]:
         """The count, or with a modulus some number that leaves the same remainder."""
@@ -144,11 +134,11 @@ class Sweep:
         return int(pieces.answer)
 
     def _show_progress(self) -> None:
-        step, size = self._at.step + self._stepper.share, size_of(self._at.layer)
+        step, size = self.at.step + self._stepper.share, size_of(self.at.layer)
         self._run.report.progress(step / self._end, f"{size:,} states")
 
     def _count(self, stepper: LayerStepper) -> Steps[int]:
-        at, rate = self._at, 0.0
+        at, rate = self.at, 0.0
         if at.meeting and at.step > at.meeting.late:
             self._take_middle(at.meeting)
         self._use(self._plan)
@@ -170,7 +160,7 @@ class Sweep:
         return sum(count for chunk in at.layer for count in chunk.integers())
 
     def _seek_symmetries(self, work_ahead: float) -> None:
-        at, plan = self._at, self._whole_plan
+        at, plan = self.at, self._whole_plan
         if at.meeting or self._folds is not None or not folding.can_use(self._problem, plan):
             return
         if not self._tried_reversal and work_ahead >= REVERSAL_WORK:
@@ -185,7 +175,7 @@ class Sweep:
 
     def _use_symmetries(self, stepper: LayerStepper) -> Steps[int]:
         """Fold or meet in the middle at this step, and give the next step for either."""
-        at, meeting = self._at, self._at.meeting
+        at, meeting = self.at, self.at.meeting
         if meeting and at.step == meeting.early:
             at.half = at.layer
         if meeting and at.step == meeting.late and self._plan is self._whole_plan:
@@ -215,6 +205,6 @@ class Sweep:
 
     def _use(self, plan: Plan) -> None:
         self._plan = plan
-        self._at.layer = [
-            Chunk(with_width(keys, plan.n_words), counts) for keys, counts in self._at.layer
+        self.at.layer = [
+            Chunk(with_width(keys, plan.n_words), counts) for keys, counts in self.at.layer
         ]

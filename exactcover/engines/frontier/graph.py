@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from exactcover.core.arrays import Ints, Words
 from exactcover.core.problem import Problem
 from exactcover.core.run import Run, Steps
-from exactcover.engines.frontier.orders import steps_along
-from exactcover.engines.frontier.plan import Fields, Moves, plan_of
+from exactcover.engines.frontier.orders import plan_along
+from exactcover.engines.frontier.plan import Fields, Moves
 
 Counts: TypeAlias = NDArray[Any]  # int64, or objects that add
 
@@ -123,7 +123,7 @@ class Graph(NamedTuple):
 
 def graph_of(problem: Problem, fields: Fields, ranks: Ints, run: Run) -> Steps[Graph]:
     """Sweep the items in the order of their ``ranks``."""
-    plan = plan_of(problem, fields, steps_along(problem, fields, ranks), run)
+    plan = plan_along(problem, fields, ranks, run)
     keys = plan.first_keys()
     layers, sizes, held, fan_out = [], [1], 0, 1.0
     for step in range(plan.n_steps):

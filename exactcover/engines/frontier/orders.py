@@ -11,7 +11,8 @@ import numpy as np
 
 from exactcover.core.arrays import Bools, Floats, Ints, Rows, starts_of
 from exactcover.core.problem import Hints, Problem, Symmetry, numbered_problem
-from exactcover.engines.frontier.plan import Fields, fields_of, schedule
+from exactcover.core.run import Run
+from exactcover.engines.frontier.plan import Fields, Plan, fields_of, plan_of, schedule
 
 _SMALL = 24  # parts with no more items share one sweep, one after another, to save its set-up
 _STATES_PER_BIT = 0.7  # a key of w bits takes about 2^(0.7 w) values
@@ -138,12 +139,12 @@ def set_up_work(problem: Problem) -> int:
     return 1000 + len(problem.rows.values) // 2 + pairs * grows
 
 
-def steps_along(problem: Problem, fields: Fields, ranks: Ints) -> Ints:
-    """The step of each option: it is decided when the sweep comes to the first of its items."""
+def plan_along(problem: Problem, fields: Fields, ranks: Ints, run: Run) -> Plan:
+    """The sweep that decides each option when it comes to the first of its items."""
     pivots = _pivots(problem, ranks)
     exclusive = np.empty_like(fields.exclusive)
     exclusive[ranks] = fields.exclusive
-    return schedule(pivots, exclusive[pivots])
+    return plan_of(problem, fields, schedule(pivots, exclusive[pivots]), run)
 
 
 def _pivots(problem: Problem, ranks: Ints) -> Ints:

@@ -14,19 +14,14 @@ from typing import NamedTuple
 import numpy as np
 
 from exactcover.core.arrays import Words
+from exactcover.core.messages import counted
 from exactcover.core.problem import Problem
 from exactcover.core.run import Run, Steps
 from exactcover.engines.frontier import transitions
 from exactcover.engines.frontier.graph import expand, work_of
 from exactcover.engines.frontier.layers import Chunk, SweepState, size_of
-from exactcover.engines.frontier.orders import (
-    Component,
-    best_order,
-    hopeless,
-    parts_of,
-    steps_along,
-)
-from exactcover.engines.frontier.plan import NO_OPTION, plan_of
+from exactcover.engines.frontier.orders import Component, best_order, hopeless, parts_of, plan_along
+from exactcover.engines.frontier.plan import NO_OPTION
 
 _KEPT_BYTES = 2**28  # beyond this every other kept layer is dropped, and swept again when needed
 _STRETCHES = 8  # at least so many to a sweep, so that each level of tracing is that much shorter
@@ -54,8 +49,7 @@ class _Tracer:
     def __init__(self, part: Component, run: Run) -> None:
         self._problem, self._run = part.problem, run
         self._ranks = best_order(part.problem, part.fields).ranks
-        step_of = steps_along(part.problem, part.fields, self._ranks)
-        self._plan = plan_of(part.problem, part.fields, step_of, run)
+        self._plan = plan_along(part.problem, part.fields, self._ranks, run)
         self._moves: list[int] = []  # of the path, from its end
 
     def solution(self) -> Steps[list[int] | None]:
@@ -64,9 +58,8 @@ class _Tracer:
         if (kept := (yield from self._forward(_Layer(0, start), end, shown=True))) is None:
             return None
         yield from self._back(kept, end, start[0])  # a path ends at the key that it starts from
-        return [
-            option for option in self._plan.options[self._moves].tolist() if option != NO_OPTION
-        ]
+        options = self._plan.options[self._moves]
+        return list(options[options != NO_OPTION].tolist())
 
     def _forward(self, start: _Layer, end: int, *, shown: bool) -> Steps[list[_Layer] | None]:
         """Some layers from ``start`` to before ``end``, if any state gets that far."""
@@ -80,7 +73,7 @@ class _Tracer:
                     self._run.check()
                     if shown:
                         done = (at.step + stepper.share) / end
-                        self._run.report.progress(done, f"{size_of(at.layer):,} states")
+                        self._run.report.progress(done, counted(size_of(at.layer), "state"))
                     yield work
                 if at.step == end or not size_of(at.layer):
                     return kept if size_of(at.layer) else None

@@ -76,17 +76,11 @@ class Pinwheels(GeometricEngine):
 ENGINE = Pinwheels()
 
 
-def _blocks(puzzle: Puzzle) -> dict[tuple[int, int], str]:
+def _blocks(puzzle: Puzzle) -> dict[tuple[int, ...], str]:
     """The name of a piece for each height and width, if all pieces are rectangles."""
-    blocks = {}
-    for piece in puzzle.pieces:
-        high, wide = (max(axis) + 1 for axis in zip(*piece.shape.cells, strict=True))
-        if high * wide != len(piece.shape.cells):
-            return {}
-        blocks[high, wide] = piece.name
-        if piece.orientations != "fixed":
-            blocks[wide, high] = piece.name
-    return blocks
+    if not all(piece.rectangles for piece in puzzle.pieces):
+        return {}
+    return {size: piece.name for piece in puzzle.pieces for size in piece.rectangles}
 
 
 def _parts(high: int, wide: int, x: int, u: int, y: int, v: int) -> list[Any]:

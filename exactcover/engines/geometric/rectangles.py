@@ -13,7 +13,6 @@ from exactcover.core.problem import Problem
 from exactcover.core.run import Run, Steps
 from exactcover.engines import auto
 from exactcover.engines.protocol import Forecast, GeometricEngine, Task
-from exactcover.tiling.pieces import Piece
 from exactcover.tiling.puzzle import Puzzle
 
 _STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))
@@ -31,7 +30,7 @@ class Rectangles(GeometricEngine):
             return "the board has no inner point"
         if board.is_box and not board.removed and board.size <= 2 * len(puzzle.pieces):
             rows, columns = board.extent
-            sizes = [size for piece in puzzle.pieces for size in _sizes(piece)]
+            sizes = [size for piece in puzzle.pieces for size in piece.rectangles or [(0, 0)]]
             fitting = sorted((a, b) for a, b in sizes if a <= rows and b <= columns)
             if fitting == list(product(range(1, rows + 1), range(1, columns + 1))):
                 return None
@@ -60,13 +59,3 @@ class Rectangles(GeometricEngine):
 
 
 ENGINE = Rectangles()
-
-
-def _sizes(piece: Piece) -> set[tuple[int, int]]:
-    """The sizes in which it can lie, if it is a rectangle; else one that no rectangle has."""
-    rows, columns = (max(axis) + 1 for axis in zip(*piece.shape.cells, strict=True))
-    if rows * columns != piece.size:
-        return {(0, 0)}
-    return (
-        {(rows, columns)} if piece.orientations == "fixed" else {(rows, columns), (columns, rows)}
-    )

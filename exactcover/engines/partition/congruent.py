@@ -6,10 +6,9 @@ from collections.abc import Generator, Sequence
 
 import numpy as np
 
-from exactcover.core.arrays import Ints, Rows
+from exactcover.core.arrays import Ints
 from exactcover.core.run import SLICE, Run
 from exactcover.engines.partition.congruent_kernel import FREE, IN, OPEN, Figure, Path, search
-from exactcover.jit import U32
 from exactcover.tiling.boards import Board
 
 _CELLS_IN_A_UNIT = 100  # of work, at each node
@@ -24,10 +23,12 @@ def listing(board: Board, numbers_of_parts: Sequence[int], run: Run) -> Generato
     sources = np.full_like(images, -1)
     motion, cell = np.nonzero(images >= 0)
     sources[motion, images[motion, cell]] = cell
+    beyond = np.sort(board.beyond.view(np.uint32))  # -1 becomes the largest
+    neighbours = np.where(beyond < n_cells, beyond, np.arange(n_cells, dtype=np.uint32)[:, None])
     for n_parts in numbers_of_parts:
         useful = (images >= 0).sum(axis=1) * n_parts >= n_cells
         on_board = (images[useful] % (n_cells + 1)).astype(np.uint32)
-        figure = Figure(on_board, sources[useful], _neighbours(board), n_parts)
+        figure = Figure(on_board, sources[useful], neighbours, n_parts)
         depth = n_parts + n_cells // n_parts + 1
         path = Path(
             level=np.zeros(1, np.int64),
@@ -58,11 +59,3 @@ def _images(board: Board) -> Ints:
         places = (targets[:, None] + moved - moved[0]).reshape(-1, grid.dimensions)
         rows.append(board.numbers_at(places).reshape(-1, len(cells)))
     return np.concatenate(rows).astype(np.int32)
-
-
-def _neighbours(board: Board) -> U32:
-    n_cells, edges = len(board.cells), board.edges
-    near = Rows.grouped(edges.ravel(), edges[:, ::-1].ravel(), n_cells)
-    table = np.repeat(np.arange(n_cells, dtype=np.int32)[:, None], near.sizes().max(), axis=1)
-    table[near.owners(), np.arange(len(near.values)) - near.starts[near.owners()]] = near.values
-    return table.astype(np.uint32)

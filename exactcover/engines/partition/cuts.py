@@ -12,9 +12,10 @@ from typing import TypeAlias
 import numpy as np
 
 from exactcover.core.arrays import Ints, Rows, starts_of
+from exactcover.core.errors import Unsupported
 from exactcover.core.run import SLICE, Run, Steps, at_once
 from exactcover.engines import policy
-from exactcover.engines.partition import kernel, sweep
+from exactcover.engines.partition import kernel, paths, sweep
 from exactcover.engines.partition.plan import Plan, Region
 from exactcover.engines.protocol import Batches, Sampler
 from exactcover.tiling import symmetry
@@ -29,13 +30,16 @@ _MOST_SMALL_PARTS = 6  # the search tries every set of motions, and small parts 
 
 
 class Cuts:
-    """All of them, or one from each class. A row of a batch has a bit mask for each part."""
+    """All of them, or one from each class. A row of a batch has a bit mask for each part.
+
+    They are counted ``by`` some of "pieces" and "cuts".
+    """
 
     engine = "partition"
 
-    def __init__(self, puzzle: Puzzle, distinct: bool) -> None:
+    def __init__(self, puzzle: Puzzle, distinct: bool, by: tuple[str, ...]) -> None:
         assert puzzle.polyforms is not None
-        self.puzzle, self._distinct, board = puzzle, distinct, puzzle.board
+        self.puzzle, self._distinct, self._by, board = puzzle, distinct, by, puzzle.board
         self._given = [[board.number(cell) for cell in each.cells] for each in puzzle.given]
         self._given_labels = np.full(board.size, -1)
         for cells in self._given:
@@ -48,7 +52,7 @@ class Cuts:
         self._region = Region(board.cells[free], edges, optional, puzzle.polyforms, parts)
 
     def obstacle(self) -> str | None:
-        if max(plan.width for _, plan in self._plans(())) > kernel.MOST_SLOTS - 2:
+        if max(plan.width for plan in self._plans) > kernel.MOST_SLOTS - 2:
             return "the board is too wide for its sweep"
         return None
 
@@ -58,35 +62,36 @@ class Cuts:
             from exactcover.core import checkpoints
 
             if (stored := checkpoints.fingerprint_of(run)) is not None:
-                return stored == Plan(self._region).fingerprint
+                return stored == self._plans[0].fingerprint
         is_small = self.puzzle.board.size <= policy.CUT_BOARD_CELLS
-        return is_small and Plan(self._region).width <= policy.CUT_WIDTH
+        return is_small and self._plans[0].width <= policy.CUT_WIDTH
 
-    def counts(self, run: Run, by: tuple[str, ...] = ()) -> Steps[Tally]:
-        """By "pieces" and "cuts". The classes are as many as an average symmetry leaves fixed."""
+    def total(self, run: Run, mod: int | None) -> Steps[int]:
+        total = (yield from self.counts(run)).total()
+        return total % mod if mod else total
+
+    def counts(self, run: Run) -> Steps[Tally]:
+        """The classes are as many as an average symmetry leaves fixed."""
+        if obstacle := self.obstacle():  # a sweep that follows a symmetry is wider
+            raise Unsupported(f"the partition engine cannot answer this: {obstacle}")
         labels = self._given_labels[self.puzzle.board.edges]
         given = {"pieces": len(self._given), "cuts": int((labels[:, 0] != labels[:, 1]).sum())}
         found: Tally = Counter()
-        aside, order = run.aside("counting the symmetric cuts", checkpoint=None), 0
-        for is_identity, plan in reversed(self._plans(by)):
-            order += 1
-            fixed = yield from sweep.counts(plan, run if is_identity else aside)
+        aside, order = run.aside("counting the symmetric cuts", checkpoint=None), len(self._plans)
+        for plan in reversed(self._plans):
+            fixed = yield from sweep.counts(plan, run if plan is self._plans[0] else aside)
             for tallies, n in fixed.items():
                 own = dict(zip(given, tallies, strict=True))
-                found[tuple(own[word] + given[word] for word in by)] += n
+                found[tuple(own[word] + given[word] for word in self._by)] += n
         assert not any(n % order for n in found.values()), "the symmetries are not a group"
         return Counter({kind: n // order for kind, n in found.items()})
 
     def find(self, run: Run) -> Steps[Tiling | None]:
-        from exactcover.engines.partition import paths
-
-        labels = yield from paths.find(Plan(self._region), run)
+        labels = yield from paths.find(self._plans[0], run)
         return None if labels is None else self._first(labels)
 
     def sampler(self, run: Run) -> Steps[Sampler | None]:
-        from exactcover.engines.partition import paths
-
-        numbered = yield from paths.every_path(Plan(self._region), run)
+        numbered = yield from paths.every_path(self._plans[0], run)
         run.report.explain("a draw is the cut with a random number, so it is exactly uniform")
 
         def draw(random: Random) -> Steps[Tiling]:
@@ -107,9 +112,7 @@ class Cuts:
         return Placement(self.puzzle.polyform_on(cells).name, cells)
 
     def _labels(self, run: Run) -> Generator[Ints, None, None]:
-        from exactcover.engines.partition import paths
-
-        return paths.listing(Plan(self._region), run)
+        return paths.listing(self._plans[0], run)
 
     def _wanted(self, run: Run) -> Generator[Ints, None, None]:
         cells = np.arange(len(self._free))
@@ -132,11 +135,10 @@ class Cuts:
                 found.append(self._number[cells[self._free]])
         return np.array(sorted({tuple(each.tolist()) for each in found}), np.int32)
 
-    def _plans(self, by: tuple[str, ...]) -> list[tuple[bool, Plan]]:
-        return [
-            (not number, Plan(self._region, image if number else None, frozenset(by)))
-            for number, image in enumerate(self._symmetries)
-        ]
+    @cached_property
+    def _plans(self) -> list[Plan]:
+        """For each of the symmetries, the sweep of the cuts that it leaves fixed."""
+        return [Plan(self._region, image, self._by) for image in (None, *self._symmetries[1:])]
 
     @cached_property
     def _cells(self) -> list[tuple[int, ...]]:
@@ -174,9 +176,9 @@ class CongruentCuts(Cuts):
     def suits(self, run: Run) -> bool:
         return max(self._numbers_of_parts(), default=0) <= policy.CUT_CONGRUENT_PARTS
 
-    def counts(self, run: Run, by: tuple[str, ...] = ()) -> Steps[Tally]:
+    def counts(self, run: Run) -> Steps[Tally]:
         found: Tally = Counter()
-        one, other = self._region.edges.T
+        by, (one, other) = self._by, self._region.edges.T
         with closing(self._wanted(run)) as batches:
             for labels in batches:
                 tallies = {"pieces": labels.max(axis=1) + 1}

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exactcover.core.arrays import Ints, Words
+from exactcover.core.messages import counted
 from exactcover.core.run import Run, Steps
 from exactcover.engines.frontier.graph import Counts, Edges, Graph, completions, numbered, trim
 from exactcover.engines.partition.kernel import NEW_PART, NO_PART
@@ -42,12 +43,8 @@ class Paths:
         for step, (edges, starts, state_starts) in enumerate(self._layers):
             index = state_starts[states] + index.astype(starts.dtype)
             chosen = starts.searchsorted(index, "right") - 1
-            index, states, moves = (
-                index - starts[chosen],
-                edges.targets[chosen],
-                edges.moves[chosen],
-            )
-            cell = plan.order[step]
+            index, states = index - starts[chosen], edges.targets[chosen]
+            cell, moves = plan.order[step], edges.moves[chosen]
             labels[:, cell] = np.where(moves == NO_PART, -1, cell)
             joins = rows[moves > NEW_PART]
             labels[joins, cell] = labels[joins, plan.order[plan.frontier(step)][moves[joins]]]
@@ -109,7 +106,7 @@ class _Descent:
             layers[max(0, step - 1) :], sizes[step:] = [edges] if edges else [], [len(keys)]
             if step == plan.n_steps or not len(keys):
                 break
-            run.report.progress(step / plan.n_steps, f"{len(keys):,} states")
+            run.report.progress(step / plan.n_steps, counted(len(keys), "state"))
             self.pending += reversed((yield from self._blocks_after(step, keys)))
         graph = Graph(list(layers), list(sizes), np.empty(0, np.int64))
         yield from trim(graph.layers, graph.sizes, run)

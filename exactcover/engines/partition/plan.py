@@ -36,9 +36,7 @@ class Plan:
     themselves. ``tallies`` may hold "pieces" and "cuts": the last states then tell those apart.
     """
 
-    def __init__(
-        self, region: Region, symmetry: Ints | None = None, tallies: frozenset[str] = frozenset()
-    ) -> None:
+    def __init__(self, region: Region, symmetry: Ints | None, tallies: tuple[str, ...]) -> None:
         self.region, self._tallies = region, tallies
         self.n_steps = self.n_options = len(region.places)
         sweeps = [_Sweep.of(region, order, symmetry) for order in _orders(region)]
@@ -96,9 +94,10 @@ class Plan:
         if self._symmetry is not None:
             is_image = self._symmetry[cells, None] == cells
             image = np.where(is_image.any(axis=1), is_image.argmax(axis=1), -1)
-        graph, distance = self._graph, np.empty((n_cells, n_cells), np.int32)
-        kernel.distances(*graph, cells, self.layout.high, self._scratch, distance.ravel())
-        near = (cells[:, None] == graph.row(step)).any(axis=1)
+        distance = np.empty((n_cells, n_cells), np.int32)
+        scratch = np.zeros((2, self.n_steps + 1), np.int32)
+        kernel.distances(*self._graph, cells, self.layout.high, scratch, distance.ravel())
+        near = (cells[:, None] == self._graph.row(step)).any(axis=1)
         return Step(
             n_slots=n_cells - 1,
             near=int(bits[near].sum()),
@@ -116,10 +115,6 @@ class Plan:
     def _graph(self) -> Rows:
         rows = Rows.grouped(self._edges.ravel(), self._edges[:, ::-1].ravel(), self.n_steps)
         return Rows(rows.starts.astype(np.int64), rows.values.astype(np.int64))
-
-    @cached_property
-    def _scratch(self) -> Ints:
-        return np.zeros((2, self.n_steps + 1), np.int32)
 
 
 class _Sweep(NamedTuple):

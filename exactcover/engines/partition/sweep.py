@@ -5,20 +5,17 @@ from __future__ import annotations
 from collections import Counter
 from contextlib import closing
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from exactcover.core.arrays import Words
+from exactcover.core.messages import counted
 from exactcover.core.run import Run, Steps
 from exactcover.engines.frontier.layers import MOST_EDGES, Chunk, SweepState, bytes_of, size_of
 from exactcover.engines.frontier.operations import ChunkPool, merged
 from exactcover.engines.partition import kernel
 from exactcover.engines.partition.kernel import Edges, Step
 from exactcover.engines.partition.plan import Plan
-
-if TYPE_CHECKING:
-    from exactcover.core.checkpoints import State
 
 LAYOUT = "partition-1"  # it covers the codes of `kernel`, and the order that `Plan` chooses
 CHUNK = 16_000  # states: their edges and hash table stay in cache
@@ -41,56 +38,47 @@ def work_of(n_states: int) -> int:
 
 def counts(plan: Plan, run: Run) -> Steps[Counter[tuple[int, int]]]:
     """How many cuts there are, by their `Plan.tallies`."""
-    sweep = _Count(plan, run)
+    keys = plan.first_keys()
+    at = SweepState(plan.order, [Chunk.of(keys, [1])] if len(keys) else [])
     if run.checkpoint is None:
-        return (yield from sweep.steps())
-    from exactcover.core import checkpoints
+        return (yield from _sweep(plan, at, run))
+    from exactcover.core.checkpoints import Checkpoint, State
 
-    checkpoint = checkpoints.Checkpoint(run, plan, "count", "partition", LAYOUT)
-    sweep.at = checkpoint.load(SweepState.restored) or sweep.at
-    return (yield from checkpoint.keep(sweep.steps(), sweep.snapshot))
+    checkpoint = Checkpoint(run, plan, "count", "partition", LAYOUT)
+    at = checkpoint.load(SweepState.restored) or at
+    return (yield from checkpoint.keep(_sweep(plan, at, run), lambda: State(*at.stored())))
 
 
-class _Count:
-    def __init__(self, plan: Plan, run: Run) -> None:
-        self._plan, self._run, self._pool = plan, run, ChunkPool(run)
-        keys = plan.first_keys()
-        self.at = SweepState(plan.order, [Chunk.of(keys, [1])] if len(keys) else [])
+def _sweep(plan: Plan, at: SweepState, run: Run) -> Steps[Counter[tuple[int, int]]]:
+    most = 1
+    with closing(ChunkPool(run)) as pool:
+        while at.layer and at.step < plan.n_steps:
+            most = max(most, size := size_of(at.layer))
+            run.report.progress(at.step / plan.n_steps, counted(size, "state"))
+            at.layer = yield from _next_layer(plan, plan.step(at.step), at.layer, pool)
+            at.step += 1
+    run.report.explain(f"the largest layer seen had {counted(most, 'state')}")
+    found: Counter[tuple[int, int]] = Counter()
+    for chunk in at.layer:
+        for key, count in zip(chunk.keys[:, 0].tolist(), chunk.integers(), strict=True):
+            found[plan.tallies(key)] += count
+    return found
 
-    def snapshot(self) -> State:
-        from exactcover.core.checkpoints import State
 
-        return State(*self.at.stored())
-
-    def steps(self) -> Steps[Counter[tuple[int, int]]]:
-        at, plan, most = self.at, self._plan, 1
-        with closing(self._pool):
-            while at.layer and at.step < plan.n_steps:
-                most = max(most, size := size_of(at.layer))
-                self._run.report.progress(at.step / plan.n_steps, f"{size:,} states")
-                at.layer = yield from self._next_layer(plan.step(at.step))
-                at.step += 1
-        self._run.report.explain(f"the largest layer seen had {most:,} states")
-        found: Counter[tuple[int, int]] = Counter()
-        for chunk in at.layer:
-            for key, count in zip(chunk.keys[:, 0].tolist(), chunk.integers(), strict=True):
-                found[plan.tallies(key)] += count
-        return found
-
-    def _next_layer(self, step: Step) -> Steps[list[Chunk]]:
-        pool, old, new = self._pool, self.at.layer, []
-        held = pool.aside = bytes_of(old)
-        for chunk, after in zip(old, pool.map(partial(self._moved, step), old), strict=True):
-            self._run.check()
-            pool.reserve((held := held + after.nbytes) - pool.aside)
-            new += [after] if after.size else []
-            yield work_of(chunk.size)
-        if new:
-            every_bit = ~np.zeros(self._plan.layout.n_words, np.uint64)
-            new = yield from pool.regrouped(new, every_bit, 1 + size_of(new) // (2 * CHUNK))
-        pieces = [piece for chunk in new for piece in chunk.slices(MOST_EDGES)]
-        return (yield from pool.each(partial(merged, mod=0), pieces))
-
-    def _moved(self, step: Step, chunk: Chunk) -> Chunk:
-        keys, edges = expand(self._plan, step, chunk.keys)
+def _next_layer(plan: Plan, step: Step, old: list[Chunk], pool: ChunkPool) -> Steps[list[Chunk]]:
+    def moved(chunk: Chunk) -> Chunk:
+        keys, edges = expand(plan, step, chunk.keys)
         return Chunk(keys.copy(), chunk.counts.take(edges.sources, axis=0))
+
+    held, new = 0, []
+    pool.aside = bytes_of(old)
+    for chunk, after in zip(old, pool.map(moved, old), strict=True):
+        pool.run.check()
+        pool.reserve(held := held + after.nbytes)
+        new += [after] if after.size else []
+        yield work_of(chunk.size)
+    if new:
+        every_bit = ~np.zeros(plan.layout.n_words, np.uint64)
+        new = yield from pool.regrouped(new, every_bit, 1 + size_of(new) // (2 * CHUNK))
+    pieces = [piece for chunk in new for piece in chunk.slices(MOST_EDGES)]
+    return (yield from pool.each(partial(merged, mod=0), pieces))

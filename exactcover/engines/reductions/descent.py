@@ -10,13 +10,14 @@ from functools import partial
 
 import numpy as np
 
-from exactcover.core.arrays import Ints, Rows
+from exactcover.core.arrays import Rows
 from exactcover.core.portfolio import Member, race
 from exactcover.core.problem import Problem, Solution, numbered_problem
 from exactcover.core.run import Run, Stepper, Steps
 from exactcover.engines import auto, policy
 from exactcover.engines.incumbent import Incumbent
 from exactcover.engines.protocol import Forecast, Reduction, Task
+from exactcover.tiling.pieces import areas
 from exactcover.tiling.puzzle import Puzzle
 
 
@@ -79,7 +80,8 @@ class _Loosened:
         self.copies[self.limited] = np.minimum(
             self.copies[self.limited], whole.high[self.piece_items]
         )
-        self.areas = _areas(self.sizes, self.copies, len(self.coverable))
+        stock = zip(self.sizes.tolist(), self.copies.tolist(), strict=True)
+        self.areas = areas(stock, len(self.coverable))
 
     def attainable(self, covered: int) -> int:
         """The most cells, up to ``covered``, that some choice of pieces adds up to."""
@@ -97,15 +99,3 @@ class _Loosened:
         bare = self.coverable if n_gaps else self.coverable[:0]
         gaps = Rows.of((cell, len(low) - 1) for cell in bare.tolist())
         return numbered_problem(Rows.joined([rows, gaps]), low, high)
-
-
-def _areas(sizes: Ints, copies: Ints, most: int) -> int:
-    """Bit n is set if some of the pieces have n cells together, for n up to ``most``."""
-    areas, in_range = 1, (2 << most) - 1
-    for size in set(sizes.tolist()):
-        left, batch = min(int(copies[sizes == size].sum()), most // size), 1
-        while left:  # batches of 1, 2, 4, ... and the rest make up any number of copies
-            batch = min(batch, left)
-            areas |= areas << size * batch & in_range
-            left, batch = left - batch, 2 * batch
-    return areas

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from itertools import accumulate
 from math import prod
@@ -54,9 +54,7 @@ class Listing(Reduction[Subject]):
         problem = problem_of(subject)
         keeper = run.replace(memory=min(run.memory, policy.mode(run).longest_list))
         solutions = yield from _collected(auto.solutions(problem, run), keeper)
-        if problem.weights is None:
-            return Numbering.of(_SortedList(problem, solutions))
-        return Numbering.of(_WeightedList(problem, solutions))
+        return Numbering.of(_SortedList(problem, solutions))
 
     def marginals(self, subject: Subject, run: Run, exact: bool) -> Steps[Counted | None]:
         from exactcover.tiling.heatmaps import Counted
@@ -101,28 +99,14 @@ def _weights(problem: Problem, solutions: Rows) -> list[int]:
     return list(map(prod, solutions._replace(values=problem.weights[solutions.values]).lists()))
 
 
-class _WeightedList:
-    """For random draws: each solution has as many numbers as its weight."""
-
-    def __init__(self, problem: Problem, solutions: Rows) -> None:
-        self._solutions = sorted(map(sorted, solutions.lists()))  # threads list in any order
-        *self._starts, self.count = accumulate(
-            _weights(problem, Rows.of(self._solutions)), initial=0
-        )
-
-    def unrank(self, index: int) -> list[int]:
-        return self._solutions[bisect_right(self._starts, index) - 1]
-
-    def rank(self, options: Iterable[int]) -> int:
-        return self._starts[bisect_left(self._solutions, sorted(options))]
-
-
 class _SortedList:
     """The solutions in the order of the frontier's tables.
 
     Options are ranked by their smallest item, then by their number. A row of the table holds a
     solution's ranks, rising, and is filled up with a number above them all. Sorting the rows then
     puts first the solution that has the first option on which two differ.
+
+    With weights a solution has as many numbers as its weight, which serves for random draws alone.
     """
 
     def __init__(self, problem: Problem, solutions: Rows) -> None:
@@ -130,16 +114,20 @@ class _SortedList:
         np.minimum.at(smallest, problem.rows.owners(), problem.rows.values)
         self._options = np.argsort(smallest, kind="stable")
         self._ranks = np.argsort(self._options)
-        self.count = solutions.n_rows
         sizes = solutions.sizes()
-        table = np.full((self.count, sizes.max(initial=0) + 1), problem.n_options, np.int32)
+        table = np.full((len(sizes), sizes.max(initial=0) + 1), problem.n_options, np.int32)
         table[np.arange(table.shape[1]) < sizes[:, None]] = self._ranks[solutions.values]
         table.sort(axis=1)
         # As big-endian bytes, whole rows compare in one go.
-        self._table = table[np.argsort(table.astype(">u4").view(f"S{4 * table.shape[1]}")[:, 0])]
+        order = np.argsort(table.astype(">u4").view(f"S{4 * table.shape[1]}")[:, 0])
+        self._table = table[order]
+        self._firsts: Sequence[int] = range(len(table) + 1)  # each row's first number, and the end
+        if problem.weights is not None:
+            self._firsts = [0, *accumulate(_weights(problem, solutions.take(order)))]
+        self.count = self._firsts[-1]
 
     def unrank(self, index: int) -> list[int]:
-        row = self._table[index]
+        row = self._table[bisect_right(self._firsts, index) - 1]
         options: list[int] = self._options[row[row < len(self._options)]].tolist()
         return options
 
@@ -147,7 +135,7 @@ class _SortedList:
         """The number of the solution with these options, which must be one."""
         row = sorted(self._ranks[list(options)].tolist())
         row += [len(self._options)] * (self._table.shape[1] - len(row))
-        return bisect_left(self._table, row, key=np.ndarray.tolist)
+        return self._firsts[bisect_left(self._table, row, key=np.ndarray.tolist)]
 
 
 def _collected(batches: Batches, run: Run) -> Steps[Rows]:

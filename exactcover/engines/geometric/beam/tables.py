@@ -24,7 +24,7 @@ from exactcover.core.portfolio import NoAnswer
 from exactcover.core.run import Run, Steps
 from exactcover.engines.geometric.beam import kernel
 from exactcover.grids import Cell, Grid, shifted
-from exactcover.tiling.pieces import Piece
+from exactcover.tiling.pieces import Piece, areas
 from exactcover.tiling.puzzle import Puzzle
 from exactcover.tiling.tilings import Placement
 
@@ -108,8 +108,8 @@ class Stock:
             run.check()
             yield _FORM_WORK
         stock.forms = [form for form in stock.forms if form.high > 0]
-        areas = np.array([(form.low, form.high) for form in stock.forms]).reshape(-1, 2).T
-        least, most = areas @ [form.size for form in stock.forms]
+        copies = np.array([(form.low, form.high) for form in stock.forms]).reshape(-1, 2).T
+        least, most = copies @ [form.size for form in stock.forms]
         if not least <= len(stock.free) <= most:
             raise NoAnswer(f"the copies, at most {MOST_COPIES} of each, do not have the right area")
         return stock
@@ -389,8 +389,6 @@ def _outline(grid: Grid, cells: Sequence[Cell]) -> int:
 
 def _sums(sizes: Ints, copies: Ints) -> Bools:
     """For each area up to that of a pocket, whether some of the pieces add up to it."""
-    most, sums = _POCKET_PIECES * int(sizes.max()), 1
-    for size in np.unique(sizes).tolist():
-        for _ in range(min(int(copies[sizes == size].sum()), most // size)):
-            sums |= sums << size
+    most = _POCKET_PIECES * int(sizes.max())
+    sums = areas(zip(sizes.tolist(), copies.tolist(), strict=True), most)
     return np.array([sums >> area & 1 for area in range(most + 1)], bool)

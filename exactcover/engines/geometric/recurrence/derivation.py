@@ -201,7 +201,7 @@ def _symmetries(strip: Strip) -> Iterator[tuple[Invariance, bool]]:
     for extra in range(strip.period):  # which of them exist depends on the length's remainder
         sample = strip.sample(strip.squat + extra)
         slices = strip.place(sample.board.cells.T) // max(1, strip.width)
-        for cells, pieces in symmetry.motions(sample):
+        for _, cells, pieces in symmetry.motions(sample):
             if np.array_equal(slices[cells], slices):
                 yield Invariance(sample, cells, pieces), False
             else:

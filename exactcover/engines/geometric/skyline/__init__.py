@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 from exactcover.core.run import SLICE, Run, Steps
 from exactcover.engines import auto, policy
 from exactcover.engines.protocol import Forecast, GeometricEngine, Task
-from exactcover.grids import Shape
 from exactcover.tiling.puzzle import Puzzle
 from exactcover.tiling.tilings import Tiling
 
@@ -31,7 +30,7 @@ class Skyline(GeometricEngine):
 
     def declines(self, puzzle: Puzzle, task: Task, run: Run) -> str | None:
         board = puzzle.board
-        if not all(_is_rectangle(piece.shape) for piece in puzzle.pieces):
+        if not all(piece.rectangles and not piece.shape.colours for piece in puzzle.pieces):
             return "it takes only pieces that are plain rectangles"
         if not board.size:
             return "the board is empty"
@@ -125,10 +124,3 @@ def _is_plain(puzzle: Puzzle) -> bool:
         and puzzle.reflects
         and not (board.removed or board.colours or puzzle.given or puzzle.convention)
     )
-
-
-def _is_rectangle(shape: Shape) -> bool:
-    """Whether its last cell is the far corner of a box that it fills, and it has no colours."""
-    rows, columns = (x + 1 for x in shape.cells[-1])
-    fills = len(shape.cells) == rows * columns and all(cell[1] < columns for cell in shape.cells)
-    return fills and not shape.colours
