@@ -36,7 +36,7 @@ from exactcover.engines.frontier.plan import Circuit, Plan, dead_end_circuit
 
 
 class Tuning(NamedTuple):
-    """Sizes, in states. None of them changes an answer."""
+    """Sizes, most of them in states. None of them changes an answer."""
 
     few: int = 2500  # a layer with no more is swept state by state, with no sharing or pruning
     watched: int = 10_000  # a layer with more is pruned of dead ends
@@ -44,6 +44,7 @@ class Tuning(NamedTuple):
     dense_chunk: int = 40_000  # shared graphs need no table, and gain from more columns
     most: int = 80_000  # in a chunk that goes on without being dealt out
     slice: int = SLICE // 2  # the work after which a chunk is handed back
+    kept_bytes: int = 2**28  # beyond this, `witness` drops every other layer that it has kept
 
 
 TUNING = Tuning()

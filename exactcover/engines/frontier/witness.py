@@ -23,7 +23,6 @@ from exactcover.engines.frontier.layers import Chunk, SweepState, size_of
 from exactcover.engines.frontier.orders import Component, best_order, hopeless, parts_of, plan_along
 from exactcover.engines.frontier.plan import NO_OPTION
 
-_KEPT_BYTES = 2**28  # beyond this every other kept layer is dropped, and swept again when needed
 _STRETCHES = 8  # at least so many to a sweep, so that each level of tracing is that much shorter
 _SHORT = 4  # steps that are traced in NumPy, with all their edges
 
@@ -66,7 +65,7 @@ class _Tracer:
         at = SweepState(self._ranks, [_reached(start.keys)], start.step)
         stepper = transitions.LayerStepper(self._problem, at, self._run, None)
         stride = -(-(end - start.step) // _STRETCHES)
-        kept, gap = [start], 1
+        kept, gap, room = [start], 1, min(transitions.TUNING.kept_bytes, self._run.memory // 4)
         with closing(stepper.pool):
             while True:
                 for work in stepper.advance(self._plan, min(at.step + stride, end)):
@@ -81,7 +80,7 @@ class _Tracer:
                 if at.step >= kept[-1].step + gap:
                     kept.append(_Layer(at.step, np.concatenate([each.keys for each in at.layer])))
                     stepper.pool.aside += kept[-1].keys.nbytes
-                if stepper.pool.aside > min(_KEPT_BYTES, self._run.memory // 4) and len(kept) > 3:
+                if stepper.pool.aside > room and len(kept) > 3:
                     kept = kept[::2]
                     gap = min((kept[-1].step - start.step) // len(kept), stride)
                     stepper.pool.aside = sum(layer.keys.nbytes for layer in kept)

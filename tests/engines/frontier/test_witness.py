@@ -3,7 +3,7 @@ import pytest
 import exactcover as ec
 from exactcover.core.run import Run
 from exactcover.engines import frontier
-from exactcover.engines.frontier import witness
+from exactcover.engines.frontier import transitions
 from tests.brute import brute_solutions, random_problem
 
 
@@ -11,7 +11,7 @@ from tests.brute import brute_solutions, random_problem
 @pytest.mark.parametrize("tuning", ["as_tuned", "in_crumbs"])
 def test_it_finds_a_solution_exactly_when_there_is_one(tuning, kept_bytes, monkeypatch, request):
     request.getfixturevalue(tuning)
-    monkeypatch.setattr(witness, "_KEPT_BYTES", kept_bytes)
+    monkeypatch.setattr(transitions, "TUNING", transitions.TUNING._replace(kept_bytes=kept_bytes))
     for seed in range(80):
         problem, run = random_problem(seed), Run()
         found, solutions = run.finish(frontier.ENGINE.find(problem, run)), brute_solutions(problem)
@@ -30,7 +30,7 @@ def test_it_finds_a_solution_exactly_when_there_is_one(tuning, kept_bytes, monke
     ],
 )
 def test_the_checker_accepts_its_tilings(keys, kept_bytes, monkeypatch):
-    monkeypatch.setattr(witness, "_KEPT_BYTES", kept_bytes)
+    monkeypatch.setattr(transitions, "TUNING", transitions.TUNING._replace(kept_bytes=kept_bytes))
     puzzle = ec.Puzzle(**keys)
     assert ec.check(puzzle, ec.solve(puzzle, engine="frontier"))
 

@@ -36,7 +36,6 @@ def test_the_size_of_the_slices_changes_nothing(monkeypatch):
     boards = [random_region(seed).board for seed in range(20)]
     whole = [largest(board).mate.tolist() for board in boards]
     monkeypatch.setattr(matching, "SLICE", 1)
-    monkeypatch.setattr(matching, "_VISITS_IN_A_UNIT", 1)
     assert [largest(board).mate.tolist() for board in boards] == whole
 
 

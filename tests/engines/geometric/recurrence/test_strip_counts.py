@@ -2,13 +2,14 @@
 
 import random
 from functools import cache
+from unittest.mock import Mock
 
 import pytest
 
+from exactcover.core import child
 from exactcover.core.errors import LimitReached, Unsupported
 from exactcover.core.run import Run
 from exactcover.engines.geometric import recurrence
-from exactcover.engines.geometric.recurrence import linear
 from exactcover.engines.geometric.recurrence.counter import StripCounter
 from exactcover.tiling.puzzle import Puzzle
 
@@ -148,10 +149,10 @@ def test_a_count_too_long_for_memory_is_refused_but_a_slow_one_is_not():
 
 
 def test_a_long_power_in_a_child_process_is_the_same(monkeypatch):
-    puzzle = Puzzle("2x30000", "domino")
-    expected = count(puzzle)
-    monkeypatch.setattr(linear, "_PROMPT_BITS", 1000)
-    assert count(puzzle) == expected
+    monkeypatch.setattr(child, "call", call := Mock(wraps=child.call))
+    puzzle, prime = Puzzle("2x20000000", "domino"), 10**9 + 7
+    assert count(puzzle) % prime == count(puzzle, mod=prime)
+    call.assert_called_once()
 
 
 def test_a_wide_strip_stops_at_the_limits():
