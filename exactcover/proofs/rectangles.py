@@ -5,6 +5,9 @@ Sides are integers of any size, or arrays that stand for a whole table of rectan
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 from typing import Any
 
 import numpy as np
@@ -42,7 +45,9 @@ class Rectangles:
                 parts[[a + b - m for a, b in self.primes if m in (a, b) and b < size]] = True
                 while (new := parts > table[m]).any():  # add the shortest new part, any times
                     part = int(new.argmax())
-                    laps = np.pad(table[m], (0, -size % part)).reshape(-1, part)
+                    laps = np.concatenate([table[m], np.zeros(-size % part, bool)]).reshape(
+                        -1, part
+                    )
                     table[m] = np.logical_or.accumulate(laps).ravel()[:size]
         return self._joins
 
@@ -53,22 +58,23 @@ class Rectangles:
         return table[m, n] & table[a, n] & table[m, b] & table[a, b]
 
     def excluded(self, rows: Progression, columns: Progression) -> Any:
-        found: Any = np.False_
+        return reduce(or_, self._exclusions(rows, columns), np.False_)
+
+    def _exclusions(self, rows: Progression, columns: Progression) -> Iterator[Any]:
         for one, other in ((rows, columns), (columns, rows)):
             for colouring in self.colourings:
-                found = found | colouring.excludes(one, other)
+                yield colouring.excludes(one, other)
             for depth, lengths in self.edges.items():
-                found = found | (one.first >= depth) & ~lengths.union(other)
+                yield (one.first >= depth) & ~lengths.union(other)
             for width, lengths in self.strips.items():
-                found = found | _is(one, width) & ~lengths.union(other)
+                yield _is(one, width) & ~lengths.union(other)
             for m, n in self.singles:
-                found = found | _is(one, m) & _is(other, n)
-        return found
+                yield _is(one, m) & _is(other, n)
 
     def tileable(self, m: int, n: int) -> bool | None:
         if (max(m, n) <= MOST_SIDE and self.joins(max(m, n))[m, n]) or not m * n:
             return True
-        if self.excluded(Progression(m), Progression(n)):
+        if any(self._exclusions(Progression(m), Progression(n))):
             return False
         if max(m, n) > MOST_SIDE:  # cut off equal blocks, until the rest is in the table
             steps = np.arange(1, MOST_SIDE + 1)
