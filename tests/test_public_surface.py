@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import exactcover as ec
-from exactcover import cli
+from exactcover.cli import group
 from exactcover.core.run import LongSettings, Settings
 from exactcover.engines.registry import ENGINES
 from exactcover.tiling import pieces, puzzle
@@ -133,9 +133,9 @@ def test_settings_engines_and_keys():
     )
 
 
-@pytest.mark.parametrize("name", sorted({*FLAGS, *cli.COMMANDS}))
+@pytest.mark.parametrize("name", sorted({*FLAGS, *group.COMMANDS}))
 def test_flags(name):
-    options = [flag for p in cli.program.get_command(None, name).params for flag in p.opts]
+    options = [flag for p in group.program.get_command(None, name).params for flag in p.opts]
     assert same_words([flag.lstrip("-") for flag in options if flag[0] == "-"], FLAGS[name])
 
 
@@ -152,6 +152,10 @@ def test_routes():
             (line, "numba scipy ortools pysat flint rich PIL flask")
             for line in ("solve pentominoes-6x10", "count strip-2x7", "solve missing-square-5x5")
         ),
+        *(
+            (line, "psutil numpy.ma exactcover.engines.frontier exactcover.core.child")
+            for line in ("count --distinct scott", "count soma", "solve pentominoes-6x10")
+        ),
     ],
 )
 def test_small_questions_import_nothing_slow(line, unwanted):
@@ -161,7 +165,7 @@ def test_small_questions_import_nothing_slow(line, unwanted):
 
 
 def test_no_commands_help_imports_numpy():
-    lines = [[name, "--help"] for name in cli.COMMANDS]
+    lines = [[name, "--help"] for name in group.COMMANDS]
     script = (
         f"import sys; from exactcover import cli; [*map(cli.run, {lines})]; print(*sys.modules)"
     )

@@ -34,9 +34,7 @@ from exactcover.checker import (
     certificates,
     claims,
     families,
-    missing,
     moves,
-    plane,
     theorems,
     tilings,
 )
@@ -145,9 +143,21 @@ def _certificate(subject: Puzzle | Family | System, document: Document, limits: 
     return certificates.check_certificate(subject, document, limits)
 
 
+def _plane(puzzle: Any, document: Document, limits: Limits) -> str:
+    from exactcover.checker import plane  # this and the next would slow every other check
+
+    return plane.check_plane(puzzle, document, limits)
+
+
+def _missing(puzzle: Any, document: Document, limits: Limits) -> str:
+    from exactcover.checker import missing
+
+    return missing.check_theorem(puzzle, document, limits)
+
+
 FORMATS: dict[str, Callable[[Any, Document, Limits], str]] = {
     "exactcover-certificate": _certificate,
     "exactcover-theorem": theorems.check_theorem,
-    "exactcover-plane": plane.check_plane,
-    "exactcover-missing-theorem": missing.check_theorem,
+    "exactcover-plane": _plane,
+    "exactcover-missing-theorem": _missing,
 }

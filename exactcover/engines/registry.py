@@ -69,6 +69,8 @@ REGISTRY = {
     "induction": Entry("engines.geometric.induction", "find"),
     "shuffling": Entry("engines.geometric.shuffling", "sample"),
     "greedy": Entry("engines.geometric.greedy", "find pack"),
+    # A refuter, as below. It costs nothing, so it goes before the engines that are slower to ask.
+    "area": Entry("proofs.engine:AREA", "refute", public=False),
     "blocks": Entry("engines.geometric.blocks", "find pack"),
     "skyline": Entry("engines.geometric.skyline", "find tilings count classes optimise"),
     "pinwheels": Entry("engines.geometric.pinwheels", "find", public=False),
@@ -76,7 +78,6 @@ REGISTRY = {
     "cores": Entry("engines.geometric.blocks:CORES", "find", SECOND_RANK, public=False),
     "memo": Entry("engines.geometric.memo", "find", SECOND_RANK),
     # Refuters take part in every task that has nothing to do when there is no solution.
-    "area": Entry("proofs.engine:AREA", "refute", public=False),
     "periodic": Entry("proofs.engine:PERIODIC", "refute", public=False),
     "proofs": Entry("proofs.engine", "refute", SECOND_RANK, public=False),
     "boundary": Entry("proofs.engine:BOUNDARY", "refute", BOUNDARY_WAIT, public=False),

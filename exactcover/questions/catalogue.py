@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
-from exactcover.core.errors import InvalidInput, unknown
+from exactcover.core.errors import InvalidInput
 from exactcover.core.messages import Message, Setting
 from exactcover.core.run import Run
 from exactcover.questions.declaration import PICTURES, Input, Option, question
@@ -99,9 +99,7 @@ def show_puzzles(run: Run, name: str | None = None) -> Result[None]:
     from exactcover.formats import library, puzzle_files
 
     if name is not None:
-        if (path := library.path(name)) is None:
-            raise unknown("library puzzle", name, library.names())
-        text = path.read_text("utf-8")
+        text = library.text(name)
         return Plain(run, None, {"puzzle": puzzle_files.read_keys(text)}, text.rstrip())
     titles = library.titles()
     width = max(map(len, titles), default=0)

@@ -17,7 +17,6 @@ from exactcover.core.errors import (
     Unsupported,
     listening,
     quoted,
-    unknown,
 )
 from exactcover.core.problem import Problem
 from exactcover.formats import library, puzzle_files, sources
@@ -124,9 +123,7 @@ def opened(fields: Fields) -> Opened:
 def _source(fields: Fields) -> Opened:
     if "library" in fields:
         name = field(fields, "library", str)
-        if (path := library.path(name)) is None:
-            raise unknown("library puzzle", name, library.names())
-        return Opened(puzzle_files.parse(path.read_text("utf-8"), name))
+        return Opened(puzzle_files.parse(library.text(name), name))
     if "text" in fields:
         return Opened(puzzle_files.parse(field(fields, "text", str)))
     name, part = field(fields, "name", str), field(fields, "part", int, 1)

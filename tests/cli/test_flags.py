@@ -12,6 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 from exactcover import cli
+from exactcover.cli import group
 from exactcover.core import errors
 from exactcover.engines.search import cluster
 from exactcover.formats import sources
@@ -103,7 +104,7 @@ UNSEEN = {"--quiet", "--explain", "--cluster"}
 
 
 def flags_of(name):
-    return [flag for flag in cli.program.get_command(None, name).params if flag.opts[0][0] == "-"]
+    return [flag for flag in group.program.get_command(None, name).params if flag.opts[0][0] == "-"]
 
 
 def taking(flag):
@@ -139,7 +140,7 @@ def outcome(name, flag=None, *value):
 
 
 def test_every_command_is_here():
-    assert {*LINES, "serve"} == {*cli.COMMANDS}
+    assert {*LINES, "serve"} == {*group.COMMANDS}
 
 
 @pytest.mark.parametrize("name", LINES)
@@ -215,7 +216,7 @@ def test_serve_passes_on_each_flag(monkeypatch):
     assert opened.empty()
 
 
-@pytest.mark.parametrize("name", cli.COMMANDS)
+@pytest.mark.parametrize("name", group.COMMANDS)
 def test_no_flag_drops_the_first_of_two_values(name):
     assert all(flag.multiple or flag.is_flag for flag in flags_of(name))
     done = exactcover("count p.yaml --board 2x2 --board 2x3")

@@ -96,7 +96,7 @@ def _puzzles(subject: object) -> Iterator[tuple[Puzzle, bool]]:
         return
     path = Path(subject)
     if path == Path(_LIBRARY) and not os.path.exists(path):
-        path = library.folder()
+        path = Path(library.folder())
     if not (os.fspath(subject) and os.path.isdir(path)):
         yield puzzle_of(read(os.fspath(subject)), "verify"), False
         return
@@ -144,4 +144,4 @@ def _name(puzzle: Puzzle) -> str:
     if puzzle.file is None:
         return puzzle.name or str(puzzle.family or puzzle.board.outline or "the puzzle")
     file = Path(puzzle.file)
-    return file.stem if file.parent == library.folder() else puzzle.file
+    return file.stem if file.parent == Path(library.folder()) else puzzle.file
