@@ -177,7 +177,8 @@ def symmetric_backlog(problem: Problem, run: Run, search: Search) -> Steps[Backl
     yield spent
     # A plain search that seems about to end gets the time for that, twice over.
     cost = policy.BRANCHING_COST if "symmetries" in vars(problem) else policy.SYMMETRY_COST
-    lead = 2 * cost if spent < cost * search.fraction() else 0
+    first_share = search.fraction()
+    lead = 2 * cost if spent < cost * first_share else 0
     plan = [
         Member("symmetry", partial(_symmetric, problem), delay=lead / policy.PLAIN_SHARE),
         Member(
@@ -190,7 +191,8 @@ def symmetric_backlog(problem: Problem, run: Run, search: Search) -> Steps[Backl
     ]
     backlog = yield from race(plan, run)
     cost = min(len(backlog.branches) * (_BRANCH_COST + len(problem.rows.values) // 40), _MOST_COST)
-    ended = yield from for_at_most(cost * _PLAIN_PART, _plain(search, step, run))
+    may_end = spent < cost * _PLAIN_PART * first_share
+    ended = yield from for_at_most(cost * _PLAIN_PART, _plain(search, step, run, reports=may_end))
     return backlog if ended is None else ended
 
 
