@@ -214,6 +214,7 @@ UP_TO_SEVEN = once_each("5x211", *(f"{order}-ominoes" for order in range(1, 8)))
 SOLID = ["8-ominoes", *(some(f"octomino-{number}", 0) for number in HOLED_OCTOMINOES)]
 NOTCH = [[1, 1], [2, 1], [3, 1], [4, 1], [5, 1], [1, 2], [2, 2], [1, 3]]
 PARTRIDGE = once_each("36x36", *(some(f"{k}x{k}", k) for k in range(1, 9)))
+TATAMI = {"board": "33x40", "pieces": "domino", "rules": "tatami"}
 Y, T, L, P = "####/.#..", "###/.#.", "###/#..", "###/##."
 Y6, H7 = "#####/.#...", "#####/.##.."
 
@@ -234,9 +235,13 @@ TUNED = [
     solve("the partridge puzzle of order 8", PARTRIDGE, 2, SQUARES_PEERS),
     ask("the same, all 18,656", PARTRIDGE, "count", 18_656, 300),
     solve("Y-hexomino, 23×24", one_piece("23x24", Y6), 3),
+    solve("the same, 24×29", one_piece("24x29", Y6), 30),
     solve("a heptomino, 19×28", one_piece("19x28", H7), 2),
     solve("the same, 21×26", one_piece("21x26", H7)),
     solve("Y-pentomino, 60×60 with a hole", one_piece("60x60", Y, (21, 26, 10, 5)), 3),
+    solve("Y-pentomino, 62×62 less a corner", one_piece("62x62", Y, (1, 1, 2, 2)), 10, {}),
+    solve("blocks 7×9 and 10×11, 100×100", {"board": "100x100", "pieces": "7x9,10x11"}, 30, {}),
+    ask("tatami dominoes, 33×40: none", TATAMI, "solve", False, 2),
     solve("T-tetromino, 100×100 with a hole", one_piece("100x100", T, (41, 53, 8, 4)), 3),
     solve("Y-pentomino, 600×600 with a hole", one_piece("600x600", Y, (201, 256, 10, 5)), peers={}),
 ]

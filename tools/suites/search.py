@@ -133,7 +133,7 @@ SUITES = [
     Suite(
         "fresh",
         "Search, on generated inputs from a new seed",
-        fresh(1200),
+        fresh(2026),
         [
             Ratio("auto to the peers", of=["auto"], each=3, mean=12),
             Ratio("visiting all", of=VISITING),
