@@ -114,6 +114,16 @@ def lexsort(major: Ints, *minor: Ints) -> Ints:
     return order
 
 
+def unique(values: NDArray[Any]) -> NDArray[Any]:
+    """As `np.unique`, whose plain form imports NumPy's masked arrays, in 12 ms."""
+    return np.unique(values, return_counts=True)[0]
+
+
+def difference(values: Ints, others: Ints) -> Ints:
+    """As `np.setdiff1d`, for the same reason."""
+    return np.setdiff1d(unique(values), unique(others), assume_unique=True)
+
+
 def starts_of(sizes: Ints) -> Ints:
     """Where rows of these sizes start, and where the last one ends."""
     starts = np.zeros(len(sizes) + 1, np.int64)

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from exactcover.core import limits
-from exactcover.core.arrays import Bools, Ints
+from exactcover.core.arrays import Bools, Ints, difference
 from exactcover.grids import Cell
 from exactcover.pictures import marks, palette
 from exactcover.pictures.characters import Glyphs, Stencil
@@ -257,7 +257,7 @@ class Chart:
         return numbers[numbers >= 0]
 
     def unlabelled(self, chosen: Bools) -> Ints:
-        return np.setdiff1d(np.flatnonzero(chosen), np.fromiter(self.labels(), np.int64))
+        return difference(np.flatnonzero(chosen), np.fromiter(self.labels(), np.int64))
 
 
 class Figure(NamedTuple):
@@ -318,7 +318,7 @@ class MarkedChart(Chart):
 
     def marks(self) -> list[Mark]:
         worded = np.fromiter(self.words, np.int64)
-        marks = [Mark(e.symbol, np.setdiff1d(c, worded), e.ink) for e, c in self.groups if e.symbol]
+        marks = [Mark(e.symbol, difference(c, worded), e.ink) for e, c in self.groups if e.symbol]
         return [*marks, self.pins()]
 
     def key(self) -> list[Entry]:
@@ -340,6 +340,6 @@ class HoleChart(MarkedChart):
     def __init__(self, holes: HoleMap, caption: str = "") -> None:
         super().__init__(holes.puzzle, caption)
         works, undecided = self.numbers(holes.cells), self.numbers(holes.undecided)
-        fails = np.setdiff1d(np.flatnonzero(self.bare), np.concatenate([works, undecided]))
+        fails = difference(np.flatnonzero(self.bare), np.concatenate([works, undecided]))
         never = _FAILS if len(works) else _FAILS._replace(label="no tiling without this cell")
         self.groups = [(_WORKS, works), (never, fails), (_UNDECIDED, undecided)]

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from exactcover.core.arrays import Bools, Floats, Ints
+from exactcover.core.arrays import Bools, Floats, Ints, difference, unique
 from exactcover.core.errors import Unsupported
 from exactcover.pictures import palette, sorting
 from exactcover.pictures.characters import Glyphs, Stencil
@@ -69,8 +69,8 @@ class Probabilities:
             return pairs[:0]
         impossible = heatmap.impossible & bare[pairs].all(axis=1)
         scale = np.array([self.puzzle.board.size, 1])
-        keys = np.setdiff1d(pairs[impossible] @ scale, pairs[~heatmap.impossible] @ scale)
-        keys = np.intersect1d(keys, self.puzzle.board.edges @ scale)
+        keys = difference(pairs[impossible] @ scale, pairs[~heatmap.impossible] @ scale)
+        keys = np.intersect1d(keys, unique(self.puzzle.board.edges @ scale), assume_unique=True)
         return np.column_stack(np.divmod(keys, scale[0]))
 
 

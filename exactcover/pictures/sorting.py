@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exactcover.core.arrays import Floats, Ints, Rows, scrambled
+from exactcover.core.arrays import Floats, Ints, Rows, scrambled, unique
 from exactcover.core.errors import Unsupported
 from exactcover.grids import SQUARE, TRIANGLE, Grid, Shape
 from exactcover.pictures import palette
@@ -137,7 +137,7 @@ def _by_type(puzzle: Puzzle, cells_of: Rows) -> Sorting:
     over_seam = (second - first).sum(axis=1) > 1
     parity = np.where(over_seam, second.sum(axis=1), first.sum(axis=1)) % 2
     kinds = 2 * (first[:, 0] != second[:, 0]) + parity
-    return Sorting(kinds, {kind: _TYPES[kind] for kind in np.unique(kinds).tolist()})
+    return Sorting(kinds, {kind: _TYPES[kind] for kind in unique(kinds).tolist()})
 
 
 class Heights(NamedTuple):

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from exactcover.core import limits
-from exactcover.core.arrays import Bools, Rows, starts_of
+from exactcover.core.arrays import Bools, Rows, starts_of, unique
 from exactcover.core.problem import numbered_problem
 from exactcover.core.run import Run
 from exactcover.grids import Cell
@@ -175,5 +175,5 @@ def colourings(puzzle: Puzzle, run: Run) -> Iterator[Colouring]:
             group = run.finish(homology.presented(height * width, folded, run))
             for modulus in _MODULI:
                 found = [weights.reshape(height, width) for weights in group.characters(modulus)]
-                for weights in sorted(found, key=lambda w: (len(np.unique(w)), w.tolist())):
+                for weights in sorted(found, key=lambda w: (len(unique(w)), w.tolist())):
                     yield Colouring(weights, modulus)

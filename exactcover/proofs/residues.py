@@ -11,7 +11,7 @@ from itertools import combinations, count
 
 import numpy as np
 
-from exactcover.core.arrays import Ints
+from exactcover.core.arrays import Ints, unique
 from exactcover.core.messages import counted
 from exactcover.core.run import Run, Steps
 from exactcover.proofs import PLAIN, homology, periodic, quotients, weightings
@@ -85,7 +85,7 @@ def _counting_words(board: OnBoard) -> Words | None:
     """Two values, and a known number of equal pieces. The textbook's form: 25 odd numbers add up
     to an odd one.
     """
-    values = np.unique(board.values)
+    values = unique(board.values)
     if len(values) != 2 or not (equal := board.equal_pieces()):
         return None
     size, n_pieces = equal

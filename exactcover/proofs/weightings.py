@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from exactcover.core.arrays import Bools, Ints
+from exactcover.core.arrays import Bools, Ints, unique
 from exactcover.core.errors import quoted
 from exactcover.proofs import documents
 from exactcover.proofs.documents import Words, joined, nouns
@@ -46,7 +46,7 @@ def certificate(
 
 def _difficulty(found: Weighting, numbered: bool) -> int:
     """Marked cells are the easiest. Numbers count by their values, and a modulus adds one."""
-    return 2 + numbered * len(np.unique(found.weights)) + bool(found.modulus)
+    return 2 + numbered * len(unique(found.weights)) + bool(found.modulus)
 
 
 def _simplified(weighting: Weighting, presolved: Presolved) -> Weighting:

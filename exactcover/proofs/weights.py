@@ -11,7 +11,7 @@ from itertools import islice
 
 import numpy as np
 
-from exactcover.core.arrays import Bools, Ints
+from exactcover.core.arrays import Bools, Ints, unique
 from exactcover.core.errors import Unsupported
 from exactcover.core.messages import counted
 from exactcover.core.portfolio import Member, NoAnswer, race
@@ -72,7 +72,7 @@ def _by_linear_program(presolved: Presolved, run: Run) -> Steps[Weighting | None
     for class_of in quotients.colourings(presolved):
         merged = yield from quotient(problem, class_of, run)
         if found := (yield from linear.refute(problem, merged, run)):
-            return min(found, whole or found, key=lambda each: len(np.unique(each.weights)))
+            return min(found, whole or found, key=lambda each: len(unique(each.weights)))
     return whole or (yield from complete(presolved, run))
 
 

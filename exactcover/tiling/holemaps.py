@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from exactcover.core.arrays import Bools, Ints
+from exactcover.core.arrays import Bools, Ints, unique
 from exactcover.core.drawable import Drawable
 from exactcover.core.messages import counted
 from exactcover.grids import Cell
@@ -74,7 +74,7 @@ class HoleTable:
         self.works |= orbits[self.orbit] & works
 
     def open_orbits(self) -> int:
-        return len(np.unique(self.orbit[self.open]))
+        return len(unique(self.orbit[self.open]))
 
 
 def without_cell(puzzle: Puzzle, cell: Cell) -> Puzzle:

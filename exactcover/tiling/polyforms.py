@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from exactcover.core import limits
-from exactcover.core.arrays import Ints
+from exactcover.core.arrays import Ints, unique
 from exactcover.grids import Cell, Grid, Motion, Shape
 from exactcover.grids.grid import is_flat
 
@@ -66,7 +66,7 @@ def _units(grid: Grid, cell: Cell) -> Sequence[tuple[Cell, ...]]:
 def _next_order(grid: Grid, shapes: Ints, motions: Sequence[Motion]) -> Ints:
     parts = np.split(shapes, range(_GROWN_AT_ONCE, len(shapes), _GROWN_AT_ONCE))
     codes = [_least_codes(grid, _grown(grid, part), motions) for part in parts]
-    return _decoded(grid, np.unique(np.concatenate(codes)))
+    return _decoded(grid, unique(np.concatenate(codes)))
 
 
 def _grown(grid: Grid, shapes: Ints) -> Ints:
@@ -88,7 +88,7 @@ def _least_codes(grid: Grid, shapes: Ints, motions: Sequence[Motion]) -> Any:
     for motion in motions[1:]:
         codes = _codes(grid, shapes, motion)
         least = np.where(codes < least, codes, least)
-    return np.unique(least)
+    return unique(least)
 
 
 def _decoded(grid: Grid, codes: Any) -> Ints:

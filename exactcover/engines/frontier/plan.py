@@ -23,7 +23,7 @@ from typing import Annotated, NamedTuple, TypeAlias
 import numpy as np
 
 from exactcover.core import watchdog
-from exactcover.core.arrays import Bools, Ints, Rows, Words, starts_of
+from exactcover.core.arrays import Bools, Ints, Rows, Words, starts_of, unique
 from exactcover.core.problem import Problem
 from exactcover.core.run import Run
 from exactcover.jit import I32, I64, U64
@@ -244,7 +244,7 @@ def _tallies(
     if not fields.counted.any():
         return np.zeros(n_steps + 1, np.int64), np.zeros((0, 6), np.uint64)
     entries = np.flatnonzero(fields.counted[problem.rows.values])
-    pairs = np.unique(problem.rows.values[entries].astype(np.int64) * n_steps + steps[entries])
+    pairs = unique(problem.rows.values[entries].astype(np.int64) * n_steps + steps[entries])
     item, step = np.divmod(pairs, n_steps)
     later = np.searchsorted(item, item, "right") - np.arange(len(item)) - 1
     tallies = np.stack(

@@ -15,7 +15,7 @@ from functools import partial
 
 import numpy as np
 
-from exactcover.core.arrays import Bools, Ints, Rows
+from exactcover.core.arrays import Bools, Ints, Rows, unique
 from exactcover.core.portfolio import Member, for_at_most, race
 from exactcover.core.problem import Hints, Problem, numbered_problem
 from exactcover.core.run import Run, Stepper, Steps
@@ -166,7 +166,7 @@ class LocalRepair:
         reach = 1
         while (work := _WINDOW_WORK * reach**2) <= budget and detour.max() > 2 * reach:
             window = detour <= 2 * reach
-            lifted = np.unique(self.owner[window & (self.owner >= 0)])
+            lifted = unique(self.owner[window & (self.owner >= 0)])
             options, problem = self._afresh(window, lifted, item)
             search = auto.choose("find", problem, aside).engine.find(problem, aside)
             found = yield from for_at_most(work, search)
@@ -184,18 +184,18 @@ class LocalRepair:
         whole, model = self.problem, self.model
         freed = whole.rows.take(lifted).values
         used = self.used - np.bincount(freed, minlength=whole.n_items)
-        cells = np.union1d(np.flatnonzero(window), model.cells_of.take(lifted).values)
+        cells = unique(np.append(np.flatnonzero(window), model.cells_of.take(lifted).values))
         room = whole.high - used
         room[: len(window)] = 0
         room[cells] = 1
-        options = np.unique(whole.columns.take(cells).values)
+        options = unique(whole.columns.take(cells).values)
         rows = whole.rows.take(options)
         barred = (rows.values == item) & (model.piece_of[options] != GAP)[rows.owners()]
         options = np.delete(options, rows.owners()[barred | (room[rows.values] == 0)])
         rows = whole.rows.take(options)
         needed = np.maximum(whole.low - used, 0)
         needed[item] *= (model.piece_of[whole.columns.row(item)] == GAP).any()
-        items = np.union1d(rows.values, np.flatnonzero(needed))
+        items = unique(np.append(rows.values, np.flatnonzero(needed)))
         local = Rows(rows.starts, np.searchsorted(items, rows.values))
         return options, numbered_problem(local, needed[items], room[items])
 

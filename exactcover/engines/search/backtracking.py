@@ -14,7 +14,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from exactcover.core.arrays import Bools, Ints, Rows
+from exactcover.core.arrays import Bools, Ints, Rows, unique
 from exactcover.core.problem import Problem
 from exactcover.core.run import Run
 from exactcover.engines import policy
@@ -162,7 +162,7 @@ def admits(problem: Problem, branch: Branch) -> bool:
     at = problem.rows.positions(np.fromiter(forced, np.int64)).values
     items, colours = problem.rows.values[at], problem.colours[at]
     if problem.has_colours:
-        shared = np.unique(items[colours != 0] + (colours[colours != 0].astype(np.int64) << 32))
+        shared = unique(items[colours != 0] + (colours[colours != 0].astype(np.int64) << 32))
         items = np.concatenate((items[colours == 0], shared & 0xFFFFFFFF))
     return bool((np.bincount(items, minlength=problem.n_items) <= problem.high).all())
 

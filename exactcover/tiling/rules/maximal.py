@@ -8,7 +8,7 @@ from collections.abc import Hashable
 import numpy as np
 
 from exactcover.core import limits
-from exactcover.core.arrays import Ints, Rows
+from exactcover.core.arrays import Ints, Rows, unique
 from exactcover.core.errors import quoted, warn
 from exactcover.core.labels import UNBOUNDED
 from exactcover.core.messages import Advice, Setting
@@ -65,4 +65,4 @@ def _conflicts(exclusive: Rows, candidates: Ints, n_items: int) -> tuple[Ints, I
     limits.within(n_pairs, limits.ENTRIES, "overlaps of placements for the maximal rule")
     others = holders.take(own.values)
     pairs = others.values.astype(np.int64) * len(candidates) + own.owners()[others.owners()]
-    return np.divmod(np.unique(pairs), max(1, len(candidates)))
+    return np.divmod(unique(pairs), max(1, len(candidates)))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from exactcover.core.arrays import Ints, Rows
+from exactcover.core.arrays import Ints, Rows, unique
 from exactcover.core.errors import InvalidInput
 from exactcover.grids import cell_text
 from exactcover.tiling.boards import Board
@@ -48,7 +48,7 @@ def _passing(placed: Rows, arms: Ints) -> tuple[Ints, Ints]:
     owners = placed.owners().astype(np.int64)
     held, line = owners[starting.owners()], starting.values
     both = np.isin(held * n_cells + lines[line, 1], owners * n_cells + placed.values)
-    return np.divmod(np.unique((held * len(arms) + line // 2)[both]), max(1, len(arms)))
+    return np.divmod(unique((held * len(arms) + line // 2)[both]), max(1, len(arms)))
 
 
 def _room(puzzle: Definition, points: Ints, arms: Ints) -> Ints:

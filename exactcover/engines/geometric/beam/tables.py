@@ -18,7 +18,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from exactcover.core.arrays import Bools, Floats, Ints
+from exactcover.core.arrays import Bools, Floats, Ints, unique
 from exactcover.core.errors import quoted
 from exactcover.core.portfolio import NoAnswer
 from exactcover.core.run import Run, Steps
@@ -227,7 +227,7 @@ class Places:
         for kind, each in enumerate(steps):
             here = self.kinds == kind
             beside[here, : len(each)] = self._at[here, None] + each @ self._strides
-        walls = np.unique(beside[(beside >= 0) & (self._numbers[beside] < 0)])
+        walls = unique(beside[(beside >= 0) & (self._numbers[beside] < 0)])
         self._numbers[walls] = len(cells) + np.arange(len(walls))
         self.sides = np.where(beside >= 0, self._numbers[beside], np.int32(-1))
         self.size = len(cells) + len(walls) + 1

@@ -15,7 +15,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from exactcover.core.arrays import Bools, Ints
+from exactcover.core.arrays import Bools, Ints, unique
 from exactcover.core.portfolio import NoAnswer
 from exactcover.core.run import Run, Steps
 from exactcover.engines.geometric.blocks.cuts import Cutter, Effort, suits
@@ -127,7 +127,7 @@ class _Board:
         view = self._window(block, max(radius + reach, self._side))
         corner = _corner(view)
         near = self._mask(view, block, radius)
-        taken = np.unique(owners[view][near & (owners[view] >= 0) & (radius > 0)])
+        taken = unique(owners[view][near & (owners[view] >= 0) & (radius > 0)])
         loose = np.isin(owners[view], taken)
         ahead = self._mask(view, parent, 0) if parent else False
         free = loose | (owners[view] == _FREE) & (near | ahead)

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from exactcover.core.arrays import Bools, Ints, Rows, least_in_cycle
+from exactcover.core.arrays import Bools, Ints, Rows, least_in_cycle, unique
 from exactcover.core.run import SLICE, Run, Steps
 from exactcover.engines.geometric import matching
 from exactcover.engines.geometric.kasteleyn import determinants
@@ -103,7 +103,7 @@ def _orientation(edges: Ints, sides: Ints, run: Run) -> Steps[Bools]:
     darts = list(Rows.grouped(face_of, np.arange(len(face_of)), n_faces).lists())
     face = face_of.tolist()
     to_parent, n_roots = yield from _spanning_forest(darts, face, run)
-    n_vertices = len(np.unique(edges))
+    n_vertices = len(unique(edges))
     assert n_vertices - len(edges) + n_faces == 2 * n_roots, "by Euler's formula, it is not planar"
     wrong = (np.bincount(face_of[::2], minlength=n_faces) % 2 == 0).tolist()
     flipped = np.zeros(len(edges), bool)
