@@ -18,15 +18,17 @@ from exactcover.formats.tables import Row, bit, is_bit
 AS_BOARD = Advice("; for a board, give {}", Setting("from_", "board"))
 RUN = re.compile(r"([0-9]{1,9})(?:(?:\.\.|-)([0-9]{1,9}))?")
 MARK = re.compile(  # meant as a 1 or a 0: a sign, a word, a slip of the finger, a failed formula
-    r"(?i:[xyn×*✓✔☑✗✘●•]\ufe0f?|yes|no|ja|nein|oui|non|s[ií]|on|off|t[rue]{2,3}|f[alse]{3,4}"
+    r"(?i:[xyn×*✓✔☑✗✘●•]\ufe0f?|yes|no|ja|nein|oui|non|s[ií]|on|off|ture|treu|flase|fasle"
     r"|nan|#?n/?a)|[lIOo]|\W*[01]\W*|#[A-Z/0]+[!?]"
 )
 _NO_NOTE = re.compile(rf"{MARK.pattern}|\W|[FTVftv]")
 _OVER_IDS = re.compile(r"(?i)#|id|index|name|no\.|nr\.?|number|option|row|unnamed: 0")
-_OVER_NOTES = re.compile(  # headings that say that a column is no item
-    r"(?i)(.*[ _])?(name|who|person|duty|piece|label|title|type|kind|category|status|source"
-    r"|note|comment|remark|description|detail|info|bemerkung|notiz|kommentar|remarque|nota"
-    r"|cost|price|pay|amount|value|weight|hours|total)(s|en)?( ?[(\[].*)?"
+_NO_ITEM = "note|comment|remark|description|cost|price|pay|weight|hours|total"
+_OVER_FIGURES = re.compile(rf"(?i)({_NO_ITEM})s?( ?[(\[].*)?")  # even if they are all 0 and 1
+_OVER_NOTES = re.compile(  # headings that say that a column with no 0 or 1 is no item
+    rf"(?i)((.*[ _])?(name|{_NO_ITEM})|who|person|staff|team|group|duty|shift|task|piece|label"
+    r"|title|type|kind|category|status|source|detail|info|amount|value"
+    r"|bemerkung|notiz|kommentar|remarque|nota)(s|en)?( ?[(\[].*)?"
 )
 
 
@@ -198,13 +200,16 @@ class Columns:
         return _OVER_NOTES.fullmatch(self.heading_of(place)) is not None
 
     def check_notes(self) -> None:
-        """A column that is taken for names or notes may be an item that is written another way."""
-        for place in sorted({*range(len(self._columns))} - {*self.items, *self._aside}):
+        """What passes for a note may be an item in other signs, and the other way round."""
+        for place in sorted({*range(len(self._columns))} - {*self._aside, *self.secondary}):
             values = self.values[place]
+            if place in self.items and not _OVER_FIGURES.fullmatch(self.heading_of(place)):
+                continue
             if not values or self._is_index(place):
                 continue
             if all(map(is_bit, values)):
-                cause = "may number the rows, or be an item under a misleading heading"
+                heading = quoted(self.heading_of(place))
+                cause = f"is 0 or 1 under the heading {heading}: if it is an item, rename it"
             elif not self._is_note(place):
                 shown = " and ".join(map(quoted, sorted(values)[:2]))
                 cause = f"may be a note, or an item with {shown} in place of 0 or 1"

@@ -116,7 +116,8 @@ class Layout:
 
     def _wrong_field(self, row: Row, place: int) -> InvalidInput:
         if not (field := row.fields[place]):
-            cause = f"field {place + 1} is blank, where others say 0 or 1" + self._as_heading(row)
+            cause = f"field {place + 1} is blank, where others say 0 or 1"
+            cause += self._as_heading(row) + self.columns.advice_on(place)
         else:
             cause = f"a matrix holds 0 and 1, but field {place + 1} is {quoted(field)}"
             cause += self._as_heading(row) + self.columns.advice_on(place) + AS_BOARD

@@ -115,4 +115,6 @@ def pieces_alone(pieces: Any) -> Puzzle:
         raise Unsupported("a theorem for every size needs pieces that do not depend on the board")
     if puzzle.grid.name != "square":
         raise Unsupported(f"a theorem on rectangles is not for the {puzzle.grid.name} grid")
+    if tied := sorted(puzzle.features & {"optional", "given", "leave", "regions", "within"}):
+        raise Unsupported(f"a theorem for every size cannot honour {', '.join(tied)}")
     return puzzle.replace(board=ANY_BOARD, keep=None, remove=None, labels=None)

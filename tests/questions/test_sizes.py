@@ -149,3 +149,9 @@ def test_the_chart():
     assert "\n  3  ·  P  ·  ●  ·  ●  ·" in text
     assert "5×9" in text
     assert "5×9" in pickle.loads(pickle.dumps(sizes("L-tromino")))._repr_svg_()
+
+
+@pytest.mark.parametrize("keys", [{"optional": [(5, 5)]}, {"leave": [[(5, 5), (6, 6)]]}])
+def test_a_key_that_names_cells_of_the_board_is_declined_by_name(keys):
+    with pytest.raises(ec.Unsupported, match=f"cannot honour {next(iter(keys))}"):
+        ec.sizes(ec.Puzzle("6x6", "L-tromino", **keys))
