@@ -109,11 +109,8 @@ class Presolved:
             return self.whole.labels.numbers[number]
         piece = int(self.model.piece_of[number])
         if self.model.marks and (placement := self.model.placement_of[number]):
-            name, cells, shown = (
-                *placement,
-                [list(map(list, placement.edges)), [*placement.numbers]],
-            )
-            return [name, list(map(list, cells)), *(shown if any(shown) else ())]
+            shown = [list(map(list, placement.edges)), list(placement.numbers)]
+            return [placement.piece, list(map(list, placement.cells)), *shown * any(shown)]
         if not len(self.model.cells_of.row(number)):
             slack: Any = self.model.filler_name(number)
             return ["", [], list(slack[1]), slack[2]]

@@ -423,22 +423,3 @@ def _jump_back(table: Conflicts, window: Window, state: Search, nogood: int) -> 
     for stack in range(LIVE_TRAIL, WANTED + 1):
         counts[stack] = state.tiles[keep, stack]
     _rule_out(table, window, state, store[first], nogood)
-
-
-@jit.kernel
-def refutation(store: jit.I32, last: int, is_used: jit.U8, steps: jit.I32) -> int:
-    """Writes the nogoods that the ``last`` rests on, last first, and gives the length written.
-
-    Each is its number of copies, its cell, and the copies.
-    """
-    is_used[last], end = 1, 0
-    for nogood in range(last, 0, -1):
-        if is_used[nogood]:
-            size, first = store[nogood + SIZE], nogood + COPIES
-            steps[end], steps[end + 1] = size, store[nogood + CELL]
-            for at in range(size):
-                steps[end + 2 + at] = store[first + at]
-            end += 2 + size
-            for used in store[first + size : first + size + store[nogood + N_USED]]:
-                is_used[used] = 1
-    return end

@@ -89,19 +89,20 @@ class CoronaSearch:
             self.state.preferred[origin + window.parts[own]] = table.parts[own, 4]
 
     def refutation(self, *, holes: bool) -> Refutation:
-        """After `find` has given ``None``."""
-        last, stored = map(int, self.state.counts[[kernel.LAST, kernel.STORED]])
-        written = np.empty(stored, np.int32)
-        end = kernel.refutation(self.state.store, last, np.zeros(stored, np.uint8), written)
-        values, at = written[:end].tolist(), 0
+        """After `find` has given ``None``: the last nogood, and all those that it rests on."""
+        store, used = self.state.store.data, [int(self.state.counts[kernel.LAST])]
+        seen = set(used)
+        for nogood in used:  # it grows as it goes
+            start = nogood + kernel.COPIES + store[nogood + kernel.SIZE]
+            used += (fresh := set(store[start : start + store[nogood + kernel.N_USED]]) - seen)
+            seen |= fresh
         numbers: dict[int, int] = {}
         steps = []
-        while at < end:
-            place, kind = divmod(values[at + 1], len(self.table.ways))
-            copies = values[at + 2 : at + 2 + values[at]]
+        for nogood in sorted(used, reverse=True):
+            place, kind = divmod(store[nogood + kernel.CELL], len(self.table.ways))
+            copies = store[nogood + kernel.COPIES :][: store[nogood + kernel.SIZE]]
             site = (*self._shift(place), kind)
             steps.append((site, [numbers.setdefault(copy, len(numbers)) for copy in copies]))
-            at += 2 + len(copies)
         return Refutation(
             self.centre, self.coronas, holes, [*map(self._copy, numbers)], steps[::-1]
         )

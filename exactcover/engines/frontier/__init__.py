@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,18 +18,6 @@ from exactcover.engines.protocol import Forecast, GeneralEngine, Numbering, Task
 if TYPE_CHECKING:
     from exactcover.tiling.heatmaps import Counted
     from exactcover.tiling.kinds import Kinds, Monomial
-
-
-class Estimate(NamedTuple):
-    width: int  # the most bits that a state has
-    work: float  # a rough guess, good to a factor of a hundred or so
-
-
-def estimate(problem: Problem) -> Estimate:
-    """How hard a count would be, judged without sweeping."""
-    parts = [] if hopeless(problem) else parts_of(problem)
-    orders = [best_order(part.problem, part.fields) for part in parts]
-    return Estimate(max((o.width for o in orders), default=0), sum(o.work for o in orders))
 
 
 class Frontier(GeneralEngine):
@@ -48,7 +36,10 @@ class Frontier(GeneralEngine):
         return Forecast("its tables count the ways to finish each partial solution exactly")
 
     def measure(self, problem: Problem, run: Run) -> Steps[float]:
-        return at_once(estimate(problem).work / policy.FRONTIER_DOUBT)
+        """A guess without sweeping, good to a factor of a hundred or so."""
+        parts = [] if hopeless(problem) else parts_of(problem)
+        work = sum(best_order(part.problem, part.fields).work for part in parts)
+        return at_once(work / policy.FRONTIER_DOUBT)
 
     def find(self, problem: Problem, run: Run) -> Steps[list[int] | None]:
         from exactcover.engines.frontier import witness

@@ -109,7 +109,6 @@ class Order(NamedTuple):
     """An order of the items, with the likely cost of a sweep along it."""
 
     work: float
-    width: int  # the most bits that are open at once
     ranks: Ints  # each item's place in the order
 
 
@@ -169,8 +168,8 @@ def _by_width(problem: Problem, fields: Fields, orders: Sequence[Ints]) -> list[
         widths, moves = _profiles(problem, fields, ranks)
         states = np.exp2(np.minimum(_STATES_PER_BIT * widths, _MOST_BITS))
         works = _WORK_PER_MOVE * (states * moves).sum(axis=1)
-        for work, width, own in zip(works.tolist(), widths.max(axis=1), ranks, strict=True):
-            judged.setdefault(work, Order(work, int(width), own))
+        for work, own in zip(works.tolist(), ranks, strict=True):
+            judged.setdefault(work, Order(work, own))
     return sorted(judged.values(), key=attrgetter("work"))
 
 

@@ -15,7 +15,7 @@ from exactcover.core.errors import LimitReached
 from exactcover.core.problem import Problem
 from exactcover.core.run import Report, Run
 from exactcover.engines import frontier
-from exactcover.engines.frontier import paths
+from exactcover.engines.frontier import orders, paths
 from tests.brute import brute_solutions, random_problem
 from tests.engines.frontier.helpers import (
     banded_problem,
@@ -164,18 +164,27 @@ def test_independent_parts_multiply():
     assert count(Problem(interleaved, items=range(1000)), memory_limit="20M") == 2**500
 
 
+def width_and_work(problem):
+    (part,), run = orders.parts_of(problem), Run()
+    plan = orders.plan_along(
+        problem, part.fields, orders.best_order(problem, part.fields).ranks, run
+    )
+    width = max(len(plan.open_items(step)) for step in range(plan.n_steps))
+    return width, run.finish(frontier.ENGINE.measure(problem, run))
+
+
 def test_a_good_order_is_found_without_hints():
     options = list(tiling("6x30", "domino").rows.lists())
     items = random.Random(0).sample(range(180), 180)
     problem = Problem(options, items=items)
-    assert frontier.estimate(problem).width <= 9
+    assert width_and_work(problem)[0] <= 9
     assert count(problem) == count(tiling("6x30", "domino"))
 
 
 def test_the_estimate_grows_with_the_width():
-    narrow, wide = (frontier.estimate(tiling(b, "L-tromino")) for b in ("6x96", "24x24"))
-    assert (narrow.width, wide.width) == (7, 25)
-    assert wide.work > 1000 * narrow.work
+    narrow, wide = (width_and_work(tiling(b, "L-tromino")) for b in ("6x96", "24x24"))
+    assert (narrow[0], wide[0]) == (7, 25)
+    assert wide[1] > 1000 * narrow[1]
 
 
 def test_threads_change_neither_count_nor_work(in_crumbs):

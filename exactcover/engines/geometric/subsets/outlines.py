@@ -80,7 +80,7 @@ def best_sweep(model: Model) -> Sweep | None:
     order, places, fronts = best
     bits = 1 << (places - fronts[cells.owners()]).astype(np.uint64)
     # The frontier's guess has a bit of state for each piece too.
-    work = weighed(problem, fields_of(problem), Order(0, 0, np.argsort(order))).work
+    work = weighed(problem, fields_of(problem), Order(0, np.argsort(order))).work
     masks, n_pieces = np.add.reduceat(bits, cells.starts[:-1]), int(placed.sum())
     return Sweep(fronts, masks, pieces, n_cells, n_pieces, work / 2.0**n_pieces)
 
