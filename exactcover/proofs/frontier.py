@@ -49,7 +49,9 @@ def refute(subject: Subject, run: Run) -> Steps[Certificate]:
                     raise Solvable
                 run.check()
                 run.reserve((most := max(most, size)) * _STATE_BYTES, "the sweep")
-                run.report.progress(at.step / plan.n_steps, f"{size:,} states in the sweep")
+                run.report.progress(
+                    at.step / plan.n_steps, f"{counted(size, 'state')} in the sweep"
+                )
                 n_moves = int(plan.moves.starts[at.step + 1] - plan.moves.starts[at.step])
                 yield 20 + size * n_moves // _MOVES_PER_WORK
                 yield from stepper.advance(plan, at.step + 1)

@@ -20,6 +20,7 @@ import numpy as np
 
 from exactcover.core import watchdog
 from exactcover.core.checkpoints import Checkpoint, State
+from exactcover.core.messages import counted
 from exactcover.core.run import SLICE, Run, Stepper
 from exactcover.tessellation.documents import Fields, document
 from exactcover.tessellation.search import PlaneSearch
@@ -53,7 +54,9 @@ def answers(
                     if run.checkpoint is not None:
                         kept.append(zlib.compress(json.dumps(answer).encode(), 1))
                     yield answer
-                run.report.progress(done / len(pieces), f"{done:,} of {len(pieces):,} pieces")
+                run.report.progress(
+                    done / len(pieces), f"{done:,} of {counted(len(pieces), 'piece')}"
+                )
                 if checkpoint.due():
                     with watchdog.paused():
                         checkpoint.save(_packed(kept))

@@ -14,7 +14,7 @@ from string import ascii_letters
 from typing import Any
 
 from exactcover.core.errors import InvalidInput, Unsupported, quoted, unknown
-from exactcover.core.messages import Advice, Setting
+from exactcover.core.messages import Advice, Setting, counted
 from exactcover.grids import Cell, Shape, cell_text, shifted
 from exactcover.grids.grid import parts
 from exactcover.tiling import catalogue, drawings, marks, values
@@ -137,7 +137,9 @@ def check_together(puzzle: Definition, placements: Collection[Placement]) -> Non
         if puzzle.where is not None and not puzzle.where(placement):
             raise InvalidInput(f"given: the filter rejects a {quoted(placement.piece)}")
     if puzzle.parts and len(placements) > puzzle.parts[1]:
-        raise InvalidInput(f"given: {len(placements)} pieces, and parts allows {puzzle.parts[1]}")
+        raise InvalidInput(
+            f"given: {counted(len(placements), 'piece')}, and parts allows {puzzle.parts[1]}"
+        )
     used = Counter(placement.piece for placement in placements)
     for piece in puzzle.pieces if used else ():
         if used[piece.name] > piece.high:
@@ -235,7 +237,7 @@ def _fitting(puzzle: Definition, candidates: list[Piece], cells: list[Cell]) -> 
 def _trouble(
     char: str, group: list[Cell], fitting: list[Placement], candidates: list[Piece]
 ) -> str:
-    what = f"the {len(group)} cells marked {quoted(char)} from {cell_text(group[0])}"
+    what = f"the {counted(len(group), 'cell')} marked {quoted(char)} from {cell_text(group[0])}"
     names = list(dict.fromkeys(quoted(placement.piece) for placement in fitting))
     if len(names) > 1:
         return f"{what} could be {' or '.join(names[:3])}: list the placements by name instead"

@@ -115,6 +115,9 @@ def pieces_alone(pieces: Any) -> Puzzle:
         raise Unsupported("a theorem for every size needs pieces that do not depend on the board")
     if puzzle.grid.name != "square":
         raise Unsupported(f"a theorem on rectangles is not for the {puzzle.grid.name} grid")
-    if tied := sorted(puzzle.features & {"optional", "given", "leave", "regions", "within"}):
-        raise Unsupported(f"a theorem for every size cannot honour {', '.join(tied)}")
-    return puzzle.replace(board=ANY_BOARD, keep=None, remove=None, labels=None)
+    try:
+        return puzzle.replace(board=ANY_BOARD, keep=None, remove=None, labels=None)
+    except InvalidInput:  # a key names cells of the board that was taken away
+        if tied := sorted(puzzle.features & {"optional", "given", "leave", "regions", "within"}):
+            raise Unsupported(f"a theorem for every size cannot honour {tied[0]}") from None
+        raise

@@ -10,6 +10,7 @@ import numpy as np
 
 from exactcover.core.arrays import Ints, Rows
 from exactcover.core.integers import decimal, from_decimal
+from exactcover.core.messages import counted
 from exactcover.core.problem import Hints, Problem, Symmetry, numbered_problem
 from exactcover.core.run import SLICE, Run, Stepper, Steps
 from exactcover.engines.frontier import folding
@@ -87,7 +88,7 @@ class _Product:
         if self._done > 1:
             self._run.report.explain(f"the counts of {self._done:,} independent parts multiply")
         if most_states > 1:
-            self._run.report.explain(f"the largest layer seen had {most_states:,} states")
+            self._run.report.explain(f"the largest layer seen had {counted(most_states, 'state')}")
         return self._total
 
     def snapshot(self) -> State:
@@ -135,7 +136,7 @@ class Sweep:
 
     def _show_progress(self) -> None:
         step, size = self.at.step + self._stepper.share, size_of(self.at.layer)
-        self._run.report.progress(step / self._end, f"{size:,} states")
+        self._run.report.progress(step / self._end, counted(size, "state"))
 
     def _count(self, stepper: LayerStepper) -> Steps[int]:
         at, rate = self.at, 0.0

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactcover.core.arrays import Ints, Words
+from exactcover.core.messages import counted
 from exactcover.core.problem import Problem
 from exactcover.core.run import Run, Steps
 from exactcover.engines.frontier.orders import plan_along
@@ -128,7 +129,7 @@ def graph_of(problem: Problem, fields: Fields, ranks: Ints, run: Run) -> Steps[G
     layers, sizes, held, fan_out = [], [1], 0, 1.0
     for step in range(plan.n_steps):
         run.check()
-        run.report.progress(step / plan.n_steps, f"{len(keys):,} states")
+        run.report.progress(step / plan.n_steps, counted(len(keys), "state"))
         run.reserve(held + int(len(keys) * fan_out * (48 + 32 * plan.n_words)), _WHAT)
         edges, keys = expand(plan.moves, step, keys)
         fan_out = max(2.0, len(edges.sources) / max(1, sizes[-1]))
@@ -136,7 +137,8 @@ def graph_of(problem: Problem, fields: Fields, ranks: Ints, run: Run) -> Steps[G
         sizes.append(len(keys))
         held += 12 * len(edges.sources) + _BYTES_PER_LAYER
         yield work_of(len(edges.sources))
-    run.report.explain(f"the sweep has {len(layers):,} steps and up to {max(sizes):,} states")
+    steps, states = counted(len(layers), "step"), counted(max(sizes), "state")
+    run.report.explain(f"the sweep has {steps} and up to {states}")
     yield from trim(layers, sizes, run)
     return Graph(layers, sizes, plan.options)
 

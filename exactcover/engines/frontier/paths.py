@@ -16,6 +16,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from exactcover.core.arrays import Rows
+from exactcover.core.messages import counted
 from exactcover.core.problem import Problem
 from exactcover.core.run import SLICE, Run, Steps
 from exactcover.engines.frontier.graph import (
@@ -223,7 +224,7 @@ def _weighed(graph: Graph, weights: dict[int, Any], ring: Any, run: Run) -> Step
         batch = 1 + SLICE // cost
         for start in range(0, len(edges.sources), batch):
             run.check()
-            run.report.progress(step / len(graph.layers), f"{terms:,} terms")
+            run.report.progress(step / len(graph.layers), counted(terms, "term"))
             columns = [array[start : start + batch].tolist() for array in edges]
             for source, move, target in zip(*columns, strict=True):
                 weight, known = weight_of[move], sums[target]

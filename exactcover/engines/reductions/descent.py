@@ -11,6 +11,7 @@ from functools import partial
 import numpy as np
 
 from exactcover.core.arrays import Rows
+from exactcover.core.messages import counted
 from exactcover.core.portfolio import Member, race
 from exactcover.core.problem import Problem, Solution, numbered_problem
 from exactcover.core.run import Run, Stepper, Steps
@@ -52,7 +53,7 @@ ENGINE = Descent()
 def _downwards(best: Incumbent, loose: _Loosened, run: Run) -> Steps[None]:
     while not best.is_optimal:
         target = best.bound
-        run.report.explain(f"trying to cover {target} cells")
+        run.report.explain(f"trying to cover {counted(target, 'cell')}")
         with Stepper(auto.find_aside(loose.covering(target), run)) as search:
             while not (search.done or best.is_optimal) and best.bound == target:
                 best.show(run)

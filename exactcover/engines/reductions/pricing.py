@@ -17,6 +17,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from exactcover.core.arrays import Floats, Ints, Rows, starts_of
+from exactcover.core.messages import counted
 from exactcover.core.problem import Problem, numbered_problem
 from exactcover.core.run import SECOND, Run, Stepper, Steps
 from exactcover.engines import auto
@@ -60,7 +61,7 @@ class Pricing(Reduction[Subject]):
         while not best.is_optimal and best.bound >= least:
             outside = (ceiling - int(losses[size])) // scale if size < len(order) else least - 1
             core = _Core(best, np.sort(order[:size]), outside)
-            run.report.explain(f"solving a core of {core.problem.n_options:,} options")
+            run.report.explain(f"solving a core of {counted(core.problem.n_options, 'option')}")
             aside = run.aside("solving a core")
             try:
                 with Stepper(auto.ask("optimise", core.problem, aside, core)) as stepper:
