@@ -237,11 +237,11 @@ def _fitting(puzzle: Definition, candidates: list[Piece], cells: list[Cell]) -> 
 def _trouble(
     char: str, group: list[Cell], fitting: list[Placement], candidates: list[Piece]
 ) -> str:
-    what = f"the {counted(len(group), 'cell')} marked {quoted(char)} from {cell_text(group[0])}"
+    what = f"the shape marked {quoted(char)} from {cell_text(group[0])}"
     names = list(dict.fromkeys(quoted(placement.piece) for placement in fitting))
     if len(names) > 1:
         return f"{what} could be {' or '.join(names[:3])}: list the placements by name instead"
     if names:
-        return f"{what} do not show which way {names[0]} lies: list the placements instead"
+        return f"{what} does not show which way {names[0]} lies: list the placements instead"
     wanted = f"a {quoted(candidates[0].name)}" if len(candidates) == 1 else "one of the pieces"
-    return f"{what} are not {wanted} (pieces that touch need different letters, such as L and l)"
+    return f"{what} is not {wanted} (pieces that touch need different letters, such as L and l)"
