@@ -128,19 +128,19 @@ def _for_puzzle(puzzle: Puzzle, account: _Account) -> str:
     from exactcover.proofs.documents import joined
 
     least, most, forced, spare = account
-    cells = counted(most, "cell") if least == most else f"from {max(0, least)} to {most} cells"
+    cells = counted(most, "cell") if least == most else f"from {max(0, least):,} to {most:,} cells"
     there = "left to cover" if puzzle.given else "to cover"
     if most < 0:
         return "The given pieces leave too small an area for an open cell in each group."
     if forced > most:
-        room = f"there is room for only {most}"
+        room = f"there is room for only {most:,}"
         return (
             f"The pieces that must be used have an area of {counted(forced, 'cell')}, but {room}."
         )
     if account.total < least:
-        cause = f"the pieces have only {account.total} in all"
+        cause = f"the pieces have only {account.total:,} in all"
     elif len(spare) == 1 and not forced and "shapes" not in puzzle.features:
-        none = f"{most} is not" if least == most else "none of these is"
+        none = f"{most:,} is not" if least == most else "none of these is"
         cause = f"every piece has {min(spare)}, and {none} a multiple of {min(spare)}"
     else:
         sizes = sorted({size for piece in puzzle.pieces if piece.high for size in piece.sizes})

@@ -103,12 +103,12 @@ def _counting_words(board: OnBoard) -> Words | None:
         return f"a number of marked cells that is {_residue_text(number, modulus)}"
 
     each = f"every {board.piece} covers {amount(int(under[0]))}"
-    takes = f"The {len(marked)} cells take {counted(n_pieces, 'piece')}"
-    odd = f", and {n_pieces} is {_residue_text(n_pieces, 2)}" * int(modulus == 2 and under[0] % 2)
+    takes = f"The {len(marked):,} cells take {counted(n_pieces, 'piece')}"
+    odd = f", and {n_pieces:,} is {_residue_text(n_pieces, 2)}" * int(modulus == 2 and under[0] % 2)
     together = amount(n_marked + miss)
-    but = f"{n_marked} is {_residue_text(n_marked, modulus)}"
+    but = f"{n_marked:,} is {_residue_text(n_marked, modulus)}"
     reason = (
-        f"{takes}, and {n_marked} of the cells can be marked so that {each}. "
+        f"{takes}, and {n_marked:,} of the cells can be marked so that {each}. "
         f"Together the pieces would cover {together}, but {but}."
     )
     argument = (
@@ -129,11 +129,11 @@ def _sum_words(board: OnBoard) -> Words:
     marks, n_marked, numbered = values == 1, int((values == 1).sum()), False
     if values.max() == 1:
         amount = "the number of marked cells under {}"
-        whole = f"{n_marked} cells are marked" if n_marked > 1 else "1 cell is marked"
+        whole = f"{n_marked:,} cells are marked" if n_marked > 1 else "1 cell is marked"
     elif (marks | (values == modulus - 1)).all():
         amount = "the number of marked cells under {}, less the number of unmarked ones,"
         others = len(values) - n_marked
-        whole = f"for the board it is {n_marked} − {others} = {n_marked - others}"
+        whole = f"for the board it is {n_marked:,} − {others:,} = {n_marked - others:,}"
     else:
         amount = "the sum of the numbers under {}"
         whole = f"the numbers on the board add up to {values.sum()}"

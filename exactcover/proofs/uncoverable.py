@@ -44,7 +44,7 @@ def explain(presolved: Presolved, item: int) -> Words:
         )
         return Words(reason, argument, lambda: {tuple(presolved.cells[item].tolist()): 1})
     if presolved.model is None:
-        held = f"only {ways} of the options can use it" if ways else "no option can use it"
+        held = f"only {ways:,} of the options can use it" if ways else "no option can use it"
     elif what.startswith("the piece"):
         held = f"it fits in only {counted(ways, 'place')}" if ways else "it fits nowhere"
     else:

@@ -244,19 +244,19 @@ def _marked_words(board: OnBoard) -> Words | None:
     if 2 * n_heavy <= n_cells + 1:
         marks, n_marks = heavy, n_heavy
         each = f"no {board.piece} covers more than {counted(most, 'marked cell')}"
-        together = f"at most {n_pieces * most}"
+        together = f"at most {n_pieces * most:,}"
     else:
         marks, n_marks = ~heavy, n_cells - n_heavy
         each = f"every {board.piece} covers at least {counted(size - most, 'marked cell')}"
-        together = f"at least {n_pieces * (size - most)}"
-    takes = f"The {n_cells} cells take {counted(n_pieces, 'piece')}"
+        together = f"at least {n_pieces * (size - most):,}"
+    takes = f"The {n_cells:,} cells take {counted(n_pieces, 'piece')}"
     reason = (
-        f"{takes}, but {n_marks} of the cells can be marked so that {each}. "
-        f"Together the pieces would cover {together} marked cells, not {n_marks}."
+        f"{takes}, but {n_marks:,} of the cells can be marked so that {each}. "
+        f"Together the pieces would cover {together} marked cells, not {n_marks:,}."
     )
     argument = (
         f"Look at the {counted(n_marks, 'marked cell')}. Wherever it lies, {each}. "
-        f"{takes}, and together these cover {together} marked cells, not {n_marks}."
+        f"{takes}, and together these cover {together} marked cells, not {n_marks:,}."
     )
     return board.words(reason, argument, marks)
 
@@ -269,7 +269,7 @@ def _neighbours_words(board: OnBoard) -> Words | None:
         return None
     n_marked, n_near = int(marked.sum()), int(near.sum())
     first = min(map(tuple, board.presolved.cells[marked].tolist()))
-    cells = f"A set of {n_marked} cells, {cell_text(first)} among them, has"
+    cells = f"A set of {n_marked:,} cells, {cell_text(first)} among them, has"
     if n_marked <= _MOST_NAMED:
         named = joined([cell_text(cell) for cell in sorted(board.presolved.on_cells(marked))])
         cells = f"The cells {named} have" if n_marked > 1 else f"The cell {named} has"
@@ -295,7 +295,7 @@ def _shared_out_words(board: OnBoard) -> Words | None:
     side = "at most" if unit > 0 else "at least"
     each = board.by_piece(-board.of_pieces // unit, side + " {}")
     cover = f"cover {side} {counted(together, 'marked cell')}"
-    there = f"{n_marked} must be covered" if unit > 0 else f"the board has only {n_marked}"
+    there = f"{n_marked:,} must be covered" if unit > 0 else f"the board has only {n_marked:,}"
     reason = f"Cells can be marked so that the pieces together {cover}, while {there}."
     argument = (
         f"Wherever a piece lies, the number of marked cells under it is {each}. "
