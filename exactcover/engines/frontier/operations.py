@@ -10,6 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from exactcover.core import watchdog
 from exactcover.core.arrays import Words, starts_of
 from exactcover.core.run import Run, Steps
 from exactcover.engines.frontier import kernels
@@ -66,6 +67,8 @@ def singly(
 def _workspace(chunk: Chunk, n_edges: int, n_limbs: int) -> Workspace:
     """A workspace that holds ``chunk``, with spare room for the given edges and limbs."""
     n_edges = max(n_edges, min(_GROWTH * n_edges + _LEAST_ROOM, MOST_EDGES))
+    # Two rows of keys, and the copy that is taken of the result.
+    watchdog.allocating(24 * n_edges * chunk.keys.shape[1], "the frontier's states")
     space = Workspace(
         cursor=np.empty(6, np.int64),
         keys=np.empty((2, n_edges * chunk.keys.shape[1]), np.uint64),
