@@ -2,10 +2,10 @@
 
     python tools/check_install.py wheel sdist git clone
 
-Each install must hold sound machine code for all its kernels, count without compiling anything, and
-serve the page. Its size is shown, with the times of the install and of the first two runs. It needs
-``uv`` on the PATH. ``git`` and ``clone`` (an editable install by ``uv sync``) take the last commit,
-not the working tree.
+Each install must hold sound machine code for all its kernels, count without compiling anything,
+count models with no extra, and serve the page. Its size is shown, with the times of the install and
+of the counts. It needs ``uv`` on the PATH. ``git`` and ``clone`` (an editable install by ``uv
+sync``) take the last commit, not the working tree.
 """
 
 import json
@@ -22,7 +22,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 WAYS = ("wheel", "sdist", "git", "clone")
 TIMEOUT = 120  # seconds for the page to come up
-COUNT = ["count", "--board", "6x10", "--pieces", "pentominoes", "--copies", "1", "--distinct"]
+PENTOMINOES = "--board 6x10 --pieces pentominoes --copies 1 --distinct", 2339
+MODELS = "--board 8x8 --pieces domino --engine sat --time-limit 60", 12_988_816
 # Prints each object file that the install should hold and does not.
 MISSING = """
 import importlib, sys
@@ -57,11 +58,12 @@ def install(way: str, folder: Path) -> Path:
     return venv / ("Scripts" if sys.platform == "win32" else "bin") / "exactcover"
 
 
-def seconds_to_count(program: Path, folder: Path, **settings: str) -> float:
-    start = time.perf_counter()
-    answer = subprocess.check_output([program, *COUNT], cwd=folder, env=os.environ | settings)
-    if int(answer) != 2339:
-        sys.exit(f"the pentominoes were counted as {answer}")
+def seconds_to_count(program: Path, folder: Path, case: tuple[str, int], **settings: str) -> float:
+    question, expected = case
+    command, start = [program, "count", *question.split()], time.perf_counter()
+    answer = subprocess.check_output(command, cwd=folder, env=os.environ | settings)
+    if int(answer) != expected:
+        sys.exit(f"count {question} gave {answer}")
     return time.perf_counter() - start
 
 
@@ -94,18 +96,19 @@ def check(way: str, folder: Path) -> str:
     start = time.perf_counter()
     program = install(way, folder)
     installing = time.perf_counter() - start
-    first, second = (seconds_to_count(program, folder) for _ in range(2))
+    first, second = (seconds_to_count(program, folder, PENTOMINOES) for _ in range(2))
+    models = seconds_to_count(program, folder, MODELS)
     python = program.with_name("python")
     if missing := subprocess.check_output([python, "-c", MISSING, way], cwd=folder, text=True):
         sys.exit(f"the {way} install lacks these kernels:\n{missing}")
     if way != "clone":  # as on an older processor
-        seconds_to_count(program, folder, EXACTCOVER_CPU="x86-64-v2")
+        seconds_to_count(program, folder, PENTOMINOES, EXACTCOVER_CPU="x86-64-v2")
     if not (solves(program, folder) and serves(program, folder)):
         sys.exit(f"the {way} install does not work")
     if any(folder.glob("cache/*")):
         sys.exit(f"the {way} install compiled a kernel at run time")
     size = sum(file.lstat().st_size for file in (folder / "venv").rglob("*")) / 10**6
-    runs = f"first run {first:.2f} s, second {second:.2f} s"
+    runs = f"first run {first:.2f} s, second {second:.2f} s, model counting {models:.2f} s"
     return f"{size:.0f} MB installed in {installing:.0f} s; {runs}"
 
 
