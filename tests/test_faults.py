@@ -1,6 +1,6 @@
 """When the machine misbehaves, a command gives the right answer or a clear error, and tidies up.
 
-The compile cache's faults are in test_jit.py, and the checkpoints' in test_checkpoints.py.
+The compile cache's faults are in jit/test_loader.py, and the checkpoints' in test_checkpoints.py.
 """
 
 import os
@@ -20,8 +20,7 @@ import pytest
 import exactcover as ec
 from tests.commands import PROGRAM, in_a_process
 
-if sys.platform != "linux":
-    pytest.skip("the faults are made as on Linux", allow_module_level=True)
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the fault is made as on Linux")
 
 SOLVE = "solve --board 5x5 --remove 1,1 --pieces L-tromino"
 PROVE = "prove --board 5x5 --remove 1,2 --pieces L-tromino"
@@ -46,6 +45,14 @@ def eventually(condition):
     return found
 
 
+def busy_back_end(process):
+    """On Windows a virtual environment's launchers stand between the two."""
+    with suppress(psutil.Error):
+        for child in psutil.Process(process.pid).children(recursive=True):
+            if child.cpu_times().user > 0.2 and "core.child" in " ".join(child.cmdline()):
+                return child
+
+
 def on_a_terminal(line, stream="stdout", until=None, **environment):
     """What appears there. If ``until`` does, Ctrl-C is pressed."""
     import pty
@@ -64,6 +71,7 @@ def on_a_terminal(line, stream="stdout", until=None, **environment):
         return process.wait(120), shown
 
 
+@on_linux
 def test_a_read_only_install_and_home(tmp_path):
     shutil.copytree(
         Path(ec.__file__).parent,
@@ -90,6 +98,7 @@ def test_a_closed_pipe_ends_a_list_in_silence(flags):
         assert (process.wait(120), process.stderr.read()) == (0, b"")
 
 
+@on_linux
 @pytest.mark.parametrize("line", [SOLVE, "list --board 8x8 --pieces domino --json", "--help"])
 def test_standard_output_is_full(line):
     with open("/dev/full", "wb") as full, running(line, stdout=full) as process:
@@ -98,6 +107,7 @@ def test_standard_output_is_full(line):
         assert re.fullmatch(b"error: .*No space left on device\n", said)
 
 
+@on_linux
 @pytest.mark.parametrize(
     ("line", "name"),
     [
@@ -130,28 +140,34 @@ def test_a_full_disk_leaves_the_old_file(line, name, tmp_path):
         ("child", signal.SIGSEGV, 2, b"signal 11"),
         ("parent", signal.SIGINT, 130, b""),
         ("parent", signal.SIGKILL, -9, b""),
-    ],
+    ]
+    if sys.platform != "win32"  # there a process can only be ended, with an exit code
+    else [("child", signal.SIGTERM, 2, b"exit code 15"), ("parent", signal.SIGTERM, 1, b"")],
 )
 def test_a_killed_back_end_or_command_leaves_no_process(engine, victim, how, code, words):
     line = f"list --board 40x40 --pieces L-tromino,domino --engine {engine} --json"
     with running(line, stdout=subprocess.DEVNULL) as process:
-        [child] = eventually(psutil.Process(process.pid).children)
-        eventually(lambda: child.cpu_times().user > 0.2)
+        child = eventually(lambda: busy_back_end(process))
         (child if victim == "child" else process).send_signal(how)
         assert process.wait(120) == code
         said = process.stderr.read()
     assert words in said
     assert b"Traceback" not in said
     with suppress(psutil.NoSuchProcess):
-        eventually(lambda: child.status() == psutil.STATUS_ZOMBIE)
+        eventually(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)
 
 
 def test_with_no_standard_streams_a_file_is_still_written(tmp_path):
-    command = shlex.join([*PROGRAM, *SOLVE.split(), "--out", "a.json"]) + " <&- >&- 2>&-"
-    assert subprocess.run(["sh", "-c", command], cwd=tmp_path, timeout=120).returncode == 0
+    command = [*PROGRAM, *SOLVE.split(), "--out", "a.json"]
+    if sys.platform == "win32":
+        command[0] = Path(sys.executable).with_name("pythonw.exe")
+    else:
+        command = ["sh", "-c", shlex.join(command) + " <&- >&- 2>&-"]
+    assert subprocess.run(command, cwd=tmp_path, timeout=120).returncode == 0
     assert ec.check(ec.Puzzle("5x5", "L-tromino", remove=[(1, 1)]), tmp_path / "a.json")
 
 
+@on_linux
 def test_colour_is_for_terminals_that_want_it():
     assert b"\x1b[" in on_a_terminal(SOLVE)[1]
     for environment in ({"NO_COLOR": "1"}, {"TERM": "dumb"}):
@@ -159,6 +175,7 @@ def test_colour_is_for_terminals_that_want_it():
         assert (code, shown.decode().replace("\r", "")) == (0, in_a_process(SOLVE).out)
 
 
+@on_linux
 def test_progress_shows_on_a_terminal_and_ctrl_c_gives_the_cursor_back():
     code, shown = on_a_terminal(f"{ENDLESS} --engine dlx", "stderr", until=b"dlx, ")
     assert code == 130
@@ -172,6 +189,7 @@ def test_progress_stays_out_of_a_pipe():
     assert result.err.count("\n") == 1
 
 
+@on_linux
 @pytest.mark.parametrize("command", ["solve", "heatmap", "holes", "prove --remove 1,1"])
 def test_an_ascii_locale(command, tmp_path):
     (tmp_path / "p.yaml").write_text("board: 2×2\npieces: {name: pièce, shape: '██'}", "utf-8")

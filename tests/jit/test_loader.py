@@ -48,6 +48,7 @@ def start(folder, before="", **settings):
     root = Path(__file__).parents[2]
     variables |= {"EXACTCOVER_CACHE_DIR": str(folder / "cache"), "PYTHONPATH": str(root)}
     variables |= {"HOME": str(folder / "home"), "XDG_CACHE_HOME": ""}
+    variables |= {"WIN_PD_OVERRIDE_LOCAL_APPDATA": str(folder / "home")}
     return subprocess.Popen(
         [sys.executable, "-B", "-c", ASK.format(before=before)],
         cwd=folder,
@@ -65,7 +66,6 @@ def answer(process, warning=""):
     return output.strip()
 
 
-@not_on_windows
 def test_processes_that_start_together_compile_once(folder):
     assert sorted(map(answer, [start(folder), start(folder)])) == ["7 cached", "7 compiled"]
     assert len([*folder.glob("cache/*.kernels")]) == 1
