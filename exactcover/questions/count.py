@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, Unpack, overload
 from exactcover.core.errors import InvalidInput, Unsupported, printable
 from exactcover.core.integers import decimal
 from exactcover.core.messages import Message, Setting
-from exactcover.core.portfolio import Member, race
 from exactcover.core.run import SLICE, LongSettings, Run, Steps
 from exactcover.engines.registry import REGISTRY
 from exactcover.questions.declaration import (
@@ -220,6 +219,7 @@ def _at_least(run: Run, seen: int | None, limit: int | None) -> AtLeast | None:
 def _counting(
     subject: Subject, run: Run, mod: int | None, distinct: bool, limit: int | None
 ) -> Steps[int]:
+    from exactcover.core.portfolio import Member, race
     from exactcover.engines import auto
     from exactcover.tiling.subjects import puzzle_of
 
