@@ -54,11 +54,11 @@ class Rows(NamedTuple):
         return len(self.starts) - 1
 
     def sizes(self) -> Ints:
-        return np.diff(self.starts)
+        return self.starts[1:] - self.starts[:-1]
 
     def owners(self) -> Ints:
         """For each value, the row that holds it."""
-        return np.repeat(np.arange(self.n_rows, dtype=np.int32), self.sizes())
+        return np.arange(self.n_rows, dtype=np.int32).repeat(self.sizes())
 
     def row(self, number: int) -> Ints:
         return self.values[self.starts[number] : self.starts[number + 1]]
@@ -100,7 +100,7 @@ def lexsort(major: Ints, *minor: Ints) -> Ints:
 
     def order_of(part: Ints | slice) -> Ints:
         if not minor:
-            return np.argsort(major[part], kind="stable")
+            return major[part].argsort(kind="stable")
         return np.lexsort([key[part] for key in (*minor[::-1], major)])
 
     if len(major) <= _SORTED_AT_ONCE:

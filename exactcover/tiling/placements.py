@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain, pairwise
 from math import prod
+from operator import sub
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -159,6 +161,9 @@ def placements_in(
 def check_size(board: Board, pieces: tuple[Piece, ...]) -> None:
     """Refuse a puzzle with too many placements, before any is made."""
     pieces = tuple(piece for piece in pieces if piece.high)
+    sizes = [len(face.cells) for piece in pieces for face in piece.faces]
+    if board.size * len(board.grid.motions) * len(sizes) * max(sizes, default=0) <= limits.OPTIONS:
+        return
     # The pieces as they are drawn go first, since finding the other orientations takes longer.
     shapes = chain((p.shape for p in pieces), (s for p in pieces for s in p.shapes[1:]))
     options = widest = 0
@@ -204,20 +209,20 @@ class Placer:
             yield np.sort(rows, axis=1) if board.wrap else rows
 
     def _shifts(self, numbers: Ints, shape: Shape) -> Ints:
-        board, offsets = self.board, np.array(shape.cells)
+        board, offsets = self.board, _offsets(shape.cells)[0]
         room = _room(board, shape)
         if 0 in room or not numbers.size:
             return np.empty((0, len(offsets)), np.int32)
-        offsets -= offsets.min(axis=0)
         if board.flip:  # twice round the band is a cylinder
             numbers = np.concatenate([numbers, np.flip(numbers, -2)], -1)
         if board.wrap:
+            offsets = offsets.copy()
             offsets[:, board.wrap] %= np.take(numbers.shape, board.wrap)
             beyond = offsets.max(axis=0)
             padding = [(0, beyond[axis] * (axis in board.wrap)) for axis in range(len(room))]
             numbers = np.pad(numbers, padding, mode="wrap")
         first = tuple(slice(x, x + n) for x, n in zip(offsets[0].tolist(), room, strict=True))
-        shifts = np.nonzero(numbers[first] >= 0)
+        shifts = (numbers[first] >= 0).nonzero()
         corners = np.ravel_multi_index(shifts, numbers.shape)
         if len(board.grid.kinds) > 1:
             kinds = board.grid.kind([x + at + 1 for x, at in zip(shifts, offsets[0], strict=True)])
@@ -228,9 +233,17 @@ class Placer:
         return fitting
 
 
+@lru_cache(maxsize=1024)
+def _offsets(cells: tuple[Cell, ...]) -> tuple[Ints, list[int]]:
+    """The cells from the corner of their box, and the far corner. Neither may be changed."""
+    axes = list(zip(*cells, strict=True))
+    corner = list(map(min, axes))
+    return np.subtract(cells, corner), list(map(sub, map(max, axes), corner))
+
+
 def _room(board: Board, shape: Shape) -> list[int]:
     """How many shifts of ``shape`` each axis allows."""
-    reach = [max(axis) - min(axis) for axis in zip(*shape.cells, strict=True)]
+    reach = _offsets(shape.cells)[1]
     return [
         size if axis in board.wrap else max(0, size - far)
         for axis, (size, far) in enumerate(zip(board.extent, reach, strict=True))
