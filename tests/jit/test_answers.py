@@ -161,7 +161,8 @@ def test_the_kernels_give_the_right_answer(case, monkeypatch):
 
     for module in CASES[case]:
         scope = vars(importlib.import_module(module))
-        for name, kernel in jit._load(module, scope["__kernels__"]).items():
+        loaded = scope["__loaded_kernels__"] or jit._load(module, scope["__kernels__"])
+        for name, kernel in loaded.items():
             watched = partial(noted, module, kernel)
             monkeypatch.setitem(scope["__loaded_kernels__"], name, watched)
     case()
