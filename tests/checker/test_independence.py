@@ -89,7 +89,7 @@ def test_a_false_proof_from_a_broken_prover_is_refused(puzzle, kind, bug, plant)
     [
         ("proofs.strips:Automaton.__init__", "self._states == 0", "self._states < 0"),
         ("proofs.rectangles:Rectangles.joins", "[:size]", "[:size] | (m == 5)"),
-        ("proofs.rectangles:Rectangles.excluded", "_is(one, width)", "(one.first <= width + 2)"),
+        ("proofs.rectangles:Rectangles._exclusions", "_is(one, width)", "(one.first <= width + 2)"),
         ("proofs.periodic:colourings", "[[1]], area", "[[1]], 2 * area"),
     ],
     ids=lambda bug: bug[0],
