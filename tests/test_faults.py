@@ -47,7 +47,7 @@ def eventually(condition):
 
 def busy_back_end(process):
     """On Windows a virtual environment's launchers stand between the two."""
-    with suppress(psutil.Error):
+    with suppress(psutil.Error, OSError):  # a child may have ended, or not be whole yet
         for child in psutil.Process(process.pid).children(recursive=True):
             if child.cpu_times().user > 0.2 and "core.child" in " ".join(child.cmdline()):
                 return child

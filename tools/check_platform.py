@@ -17,9 +17,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import IO
 
 from exactcover.jit import build, cache, compiler
 from exactcover.jit.declare import kernels_of, key_of
@@ -76,11 +78,12 @@ class Platform:
         """Its exit code. Under Wine the standard streams have to be pipes."""
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         command = [*self.command(), "-u", *arguments]
-        with subprocess.Popen(command, cwd=ROOT, env=self.variables, **pipes) as process:
+        with subprocess.Popen(command, bufsize=0, cwd=ROOT, env=self.variables, **pipes) as process:
             process.stdin.close()
-            while output := process.stdout.read1():
-                sys.stdout.buffer.write(output)
-                sys.stdout.flush()
+            relay = threading.Thread(target=_relay, args=[process.stdout], daemon=True)
+            relay.start()
+            process.wait()
+            relay.join(10)  # a process that a failed test left behind may keep the pipe open
         return process.returncode
 
     def compile(self, native: bool) -> None:
@@ -178,6 +181,12 @@ def _cross_compiled(folder: Path) -> Iterator[tuple[str, bytes]]:
         if not (folder / name.file).exists():
             code = compiler.object_code(compiler.translate(kernels), "generic", "aarch64-linux-gnu")
             yield name.file, name.seal(code)
+
+
+def _relay(pipe: IO[bytes]) -> None:
+    while not pipe.closed and (output := pipe.read(4096)):
+        sys.stdout.buffer.write(output)
+        sys.stdout.flush()
 
 
 def _run(*command: object, env: dict[str, str] | None = None) -> None:
