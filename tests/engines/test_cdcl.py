@@ -5,10 +5,13 @@ import random
 import pytest
 
 import exactcover as ec
+from exactcover.core.portfolio import for_at_most
 from exactcover.core.run import Run
 from exactcover.engines import auto
+from exactcover.engines.cdcl import ENGINE
 from exactcover.proofs import Solvable, drup
 from tests.brute import brute_solutions, random_problem
+from tools.suites.portfolio import wang
 
 
 def tight_problem(seed):
@@ -51,6 +54,19 @@ def test_tight_problems_agree_with_dancing_links_and_their_refutations_are_check
             refuted += 1
             assert ec.check(problem, run.finish(drup.refute(problem, run))), seed
     assert 5 < refuted < 25
+
+
+def test_matching_edges_agree_with_the_frontier():
+    for seed in range(40):
+        problem = wang(3, 7, 3, seed)
+        assert ec.count(problem, engine="cdcl") == ec.count(problem, engine="frontier"), seed
+
+
+def test_a_colour_that_one_side_has_lost_is_ruled_out_on_the_other():
+    """Without that, this square takes millions of units of work."""
+    problem = wang(24, 44, 5, 0)
+    options = Run().finish(for_at_most(300_000, ENGINE.find(problem, Run())))
+    assert ec.check(problem, problem.solution(options))
 
 
 def test_a_long_search_drops_clauses_and_still_counts_every_solution():

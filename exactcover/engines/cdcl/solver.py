@@ -20,6 +20,7 @@ _TICKS_IN_A_UNIT, _CALL_WORK = 100, 30
 _SET_UP_WORK, _ENTRIES_IN_A_UNIT = 300, 8
 _BYTES_AN_ENTRY, _BYTES_A_VARIABLE = 60, 100
 _MOST_WORDS = 2**29  # in one array, since a reason is 4 times a place in 32 bits
+_SUPPORTS_AN_OPTION = 4  # the most, so that an item with very many colours adds few clauses
 _WHAT = "the learnt clauses"
 
 
@@ -54,6 +55,8 @@ class Solver:
         self._state = _state(n_options, n_variables, run.seed, proves)
         implied = np.stack([2 * owners[tinted] + 1, 2 * (n_options + pair_of)], 1)
         clauses = [_each_row(forced[:, None]), uses.take(np.flatnonzero(problem.low == 1))]
+        if len(pairs) and not proves:  # a proof's encoding lacks them
+            clauses.append(_supports(problem, tinted, pairs, pair_of))
         self._is_open = bool((problem.low <= uses.sizes()).all())
         self._add(Rows.joined([*clauses, _each_row(implied)]))
 
@@ -133,6 +136,35 @@ class Solver:
 
 def _each_row(table: Ints) -> Rows:
     return Rows(np.arange(len(table) + 1) * table.shape[1], table.ravel().astype(np.int32))
+
+
+def _supports(problem: Problem, tinted: Bools, pairs: Ints, pair_of: Ints) -> Rows:
+    """Where every option of a required item colours another item, each colour needs one of them.
+
+    These clauses are implied, but without them a colour that one side of an edge has lost stays
+    open on the other side. Of an option's required items, only the first is looked at.
+    """
+    rows, n_items = problem.rows, problem.n_items
+    required = np.where(problem.low[rows.values] > 0, rows.values, n_items)
+    owners = rows.owners()[tinted]
+    leads = np.minimum.reduceat(required, rows.starts[:-1])[owners].astype(np.int64)
+    sides, side_of, sizes = np.unique(
+        leads << 32 | rows.values[tinted], return_inverse=True, return_counts=True
+    )
+    coloured = sides & 2**32 - 1
+    bounds = np.searchsorted(pairs >> 32, np.arange(n_items + 1))  # of each item's colours
+    is_whole = sizes == np.append(problem.columns.sizes(), 0)[sides >> 32]
+    is_whole &= np.diff(bounds)[coloured] <= _SUPPORTS_AN_OPTION * sizes
+    # A clause for each colour of each such side's item.
+    starts, colours = Rows(bounds, pairs).positions(coloured[is_whole])
+    kept = is_whole[side_of]
+    side = side_of[kept]
+    clause_of = starts[np.cumsum(is_whole)[side] - 1] + pair_of[kept] - bounds[coloured[side]]
+    return Rows.grouped(
+        np.append(np.arange(len(colours)), clause_of),
+        np.append(2 * (problem.n_options + colours) + 1, 2 * owners[kept]),
+        len(colours),
+    )
 
 
 def _limits(uses: Rows, low: Ints, high: Ints, n_variables: int) -> tuple[kernel.Limits, Ints]:
