@@ -38,7 +38,7 @@ SUITES = [
             workload("Bedlam cube, by symmetry", 460464, bedlam, "auto"),
             workload("15 queens, visiting all", 2279184, partial(covers.queens, 15), "bitset"),
         ],
-        [Ratio("speed-up", of=["two jobs"], to=["one job"], each=1.7)],
+        [Ratio("speed-up", of=["two jobs"], to=["one job"], each=1.8)],
         wall=True,
     )
 ]

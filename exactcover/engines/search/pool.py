@@ -35,7 +35,7 @@ from exactcover.engines.search.backtracking import Branch, Search, Weighted
 LAYOUT = "branches"  # the name of this form in a checkpoint; every search engine reads it
 WHOLE = (Weighted(Branch()),)
 _START_WORK = 50  # about what it costs to begin a branch
-ALONE = 2 * SLICE  # the work after which more threads pay for themselves
+ALONE = SLICE // 2  # the work after which more threads pay for themselves
 _MOST_SHARED_DEPTH = 1024  # splitting a deeper search among threads costs more than it gains
 _SPARE_THREADS = 8  # beyond the cores; with many more, the slices in hand would delay Ctrl-C
 _POLL_SECONDS = 0.02  # one slice
