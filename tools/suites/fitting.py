@@ -162,7 +162,7 @@ def tight(box: str, cap: float, long: bool = False) -> list[Workload]:
 def batch(how: str, listed: bool) -> Workload:
     name = f"{BOARDS:,} boards, {how}, the whole command"
     ours = {"auto": partial(in_a_batch, listed)}
-    return Workload(name, partial(answers_the_batch, listed), ours, within=10)
+    return Workload(name, partial(answers_the_batch, listed), ours, within=2)
 
 
 SUITES = [
