@@ -11,7 +11,7 @@ from contextlib import suppress
 import pytest
 
 import exactcover as ec
-from exactcover.core import watchdog
+from exactcover.core import machine, watchdog
 from exactcover.core.errors import LimitReached
 from exactcover.core.run import Run
 
@@ -141,22 +141,29 @@ def test_an_interruption_that_python_ignores_is_sent_again(is_callback, monkeypa
     assert printed == [ValueError]
 
 
-def test_an_allocation_is_judged_with_what_is_held():
+@pytest.fixture
+def held(monkeypatch):
+    """Sizes in MiB that stand for the process's memory. A real array may reuse resident pages."""
+    sizes = []
+    monkeypatch.setattr(machine, "resident", lambda: sum(sizes) * 2**20)
+    return sizes
+
+
+def test_an_allocation_is_judged_with_what_is_held(held):
     def work():
         watchdog.allocating(90 * 2**20, "a table")
-        held = b"1" * (80 * 2**20)
-        watchdog.allocating(90 * 2**20, f"a table beside {len(held)} bytes")
+        held.append(80)
+        watchdog.allocating(90 * 2**20, "a table beside that")
 
     with pytest.raises(LimitReached, match="a table beside"):
         watchdog.call(Run(memory_limit="100M"), work)
 
 
-def test_an_engines_tables_grow_on_top_of_what_is_held():
+def test_an_engines_tables_grow_on_top_of_what_is_held(held):
     def work():
-        held = []
         for mebibytes in (40, 80):
             run.reserve(mebibytes * 2**20, "the states")
-            held.append(b"1" * (40 * 2**20))
+            held.append(40)
         run.reserve(60 * 2**20, "the links")
 
     with pytest.raises(LimitReached, match="the links"):
