@@ -11,7 +11,7 @@ from exactcover.engines.protocol import Batches, Forecast, GeneralEngine, Task
 
 class Cdcl(GeneralEngine):
     name = "cdcl"
-    work_per_solution = 100
+    work_per_solution = 1000
 
     def forecast(self, problem: Problem, task: Task, run: Run) -> Forecast | None:
         reason = "it learns from dead ends, where backtracking repeats them"
