@@ -43,7 +43,7 @@ KINDS = {
     "weights": Method("there may be no fractional solution", 2, share=0.75),
     "residues": Method("there may be no signed solution", 3, 30_000, 0.5),
     "cases": Method("every impossible problem has a tree of cases", 3, 100_000),
-    "boundary": Method("the boundary word may not be trivial in the tile group", 30, 50_000, 1.5),
+    "boundary": Method("the boundary word may not be trivial in the tile group", 30, 50_000, 2),
     "frontier": Method("a sweep merges the cases that leave the same problem", 300, 150_000),
     "drup": Method("a SAT solver learns from its dead ends", 1000, 30_000, 3, 120_000),
 }
