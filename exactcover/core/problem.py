@@ -152,6 +152,13 @@ class Problem:
         return bool(((self.high != 1) | (self.low > 1)).any())
 
     @cached_property
+    def loose(self) -> Bools:
+        """The options that hold no item with equal bounds. No other can be added to a solution."""
+        exact = (self.low == self.high)[self.rows.values]
+        loose: Bools = np.bincount(self.rows.owners()[exact], minlength=self.n_options) == 0
+        return loose
+
+    @cached_property
     def orders(self) -> Sequence[Ints]:
         """Orders of all the items along which the problem is narrow. There may be none."""
         return self.hints.orders()

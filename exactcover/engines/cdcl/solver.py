@@ -81,11 +81,10 @@ class Solver:
         return None
 
     def _block(self) -> None:
-        """Rule out the last solution. Only an option with no exact item could be added to it."""
+        """Rule out the last solution, and no other."""
         problem, chosen = self._problem, self._chosen()
-        is_loose = problem.rows.sums((problem.low == problem.high)[problem.rows.values] * 1) == 0
         self._state.counts[TICKS] += _TICKS_IN_A_UNIT * _CALL_WORK + len(problem.rows.values)
-        options = np.flatnonzero(chosen | is_loose)
+        options = np.flatnonzero(chosen | problem.loose)
         self._add(_each_row((2 * options + chosen[options])[None]))
 
     def lemmas(self) -> list[tuple[bool, list[int]]]:

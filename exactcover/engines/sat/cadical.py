@@ -89,10 +89,7 @@ class _Formula:
         rows = Rows(starts, problem.rows.values[at])
         self._problem = numbered_problem(rows, problem.low, problem.high, problem.colours[at])
         self._option_of = [-1, *order.tolist()]
-        # No solution stays one when given a further option, if that has an item with equal bounds.
-        exact = (problem.low == problem.high)[rows.values]
-        loose = np.bincount(rows.owners()[exact], minlength=size) == 0
-        self._loose = (np.flatnonzero(loose) + 1).tolist()
+        self._loose = (np.flatnonzero(self._problem.loose) + 1).tolist()
 
     def clauses(self) -> Iterable[Clause]:
         if self.size:
