@@ -75,7 +75,8 @@ class Stage(NamedTuple):
 def find(puzzle: Puzzle, run: Run) -> Steps[Tiling]:
     """The last pieces need room: usually in a corner, but in the middle if the board has lobes."""
     members = [Member("beam", partial(_rounds, puzzle, False))]
-    if puzzle.board.size <= min(_SMALL_BOARD, prod(puzzle.board.extent) - 1):  # a box has none
+    may_have_lobes = puzzle.board.size < prod(puzzle.board.extent)
+    if may_have_lobes and puzzle.board.size <= _SMALL_BOARD:
         inwards = partial(_rounds, puzzle, True)
         members.append(Member("beam", inwards, "", _INWARDS_DELAY, _INWARDS_SHARE))
     return race(members, run)

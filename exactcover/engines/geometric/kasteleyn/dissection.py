@@ -12,7 +12,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from exactcover.core.arrays import Floats, Ints, starts_of
+from exactcover.core.arrays import Floats, Ints, starts_of, unique
 from exactcover.engines.geometric.kasteleyn.regions import Region
 from exactcover.jit import BOOL, F64, I64
 
@@ -44,8 +44,8 @@ def dissect(region: Region, tagged: Ints | None = None, exponents: Ints | None =
     lower = np.where(first < second, *region.ends.T)
     heights = np.zeros(region.size, np.int64)
     np.maximum.at(heights, lower, np.frexp(first ^ second)[1].astype(np.int64))
-    leaves = _distinct(keys)
-    names = _distinct(_name(leaves[:, None], np.arange(depth + 1)).ravel())
+    leaves = unique(keys)
+    names = unique(_name(leaves[:, None], np.arange(depth + 1)).ravel())
     node_of = np.searchsorted(names, _name(keys, heights))
     black, ends, entries = region.black, region.ends, region.signs.astype(np.float64)
     if exponents is not None:
@@ -94,8 +94,3 @@ def _children(names: Ints) -> Ints:
     wanted = _name(last[:, None] - (np.array([1, 0]) << below), below)
     found = np.searchsorted(names, wanted)
     return np.where((names[found] == wanted) & (heights[:, None] > 0), found, -1)
-
-
-def _distinct(numbers: Ints) -> Ints:
-    ordered = np.sort(numbers)
-    return ordered.compress(np.concatenate([[True], ordered[1:] != ordered[:-1]]))

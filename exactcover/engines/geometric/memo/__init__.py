@@ -113,11 +113,11 @@ def _find_symmetric(options: Rows, required: Bools, run: Run) -> Steps[list[int]
         if image in number_of and (image == items or image.isdisjoint(items)):
             half = tuple(sorted({min(item, last - item) for item in items}))
             orbits[half] = {number, number_of[image]}
-    halves = Rows.of(sorted(orbits))
-    if (chosen := (yield from find(halves, required[: last // 2 + 1], run))) is None:
+    halves = sorted(orbits)
+    if (chosen := (yield from find(Rows.of(halves), required[: last // 2 + 1], run))) is None:
         raise NoAnswer
     run.report.explain("the tiling is symmetric, so only half of it was searched for")
-    return [option for half in chosen for option in orbits[tuple(halves.row(half).tolist())]]
+    return [option for half in chosen for option in orbits[halves[half]]]
 
 
 def _spans(options: Rows) -> tuple[Ints, Ints]:
